@@ -1,0 +1,31 @@
+PYTHON ?= python3
+BIN := .venv/bin
+FOLDERS := cli expectations flows ml models_dbt reports warehouse
+
+.PHONY: demo test lint install constraints
+
+demo: install
+	$(BIN)/foldhouse demo
+
+test: install
+	$(BIN)/python -m pytest -n 2 --dist loadfile
+
+lint: install
+	$(BIN)/python -m ruff check .
+	$(BIN)/python -m ruff format --check .
+	@# mypy and import-linter need the folders laid out as the one package that the wheel holds.
+	@rm -rf .typing/foldhouse && mkdir -p .typing/foldhouse
+	@for path in foldhouse/*.py foldhouse/settings $(FOLDERS); do ln -s ../../$$path .typing/foldhouse/; done
+	cd .typing && ../$(BIN)/python -m mypy --config-file ../pyproject.toml -p foldhouse
+	cd .typing && ../$(BIN)/lint-imports --config ../pyproject.toml --no-cache
+	$(BIN)/python -m sqlfluff lint --processes 2 models_dbt/models warehouse expectations
+
+install: .venv/installed
+
+.venv/installed: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	touch $@
+
+constraints:
+	$(BIN)/python -m pip list --format freeze --exclude foldhouse --exclude pip | sed 's/+.*//' > constraints.txt

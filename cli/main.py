@@ -1,0 +1,50 @@
+"""The foldhouse command. Heavy libraries are imported inside commands, so that reading starts fast."""
+
+import logging
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from foldhouse import __version__
+from foldhouse.cli import sql
+from foldhouse.errors import FoldhouseError
+
+app = typer.Typer(
+    no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False
+)
+app.command()(sql.sql)
+
+
+def print_version(asked: bool) -> None:
+    if asked:
+        print(__version__)
+        raise typer.Exit
+
+
+@app.callback()
+def options(
+    workspace: Annotated[
+        Path | None,
+        typer.Option(
+            "--workspace", "-w", help="The workspace folder. [default: FOLDHOUSE_WORKSPACE or ./workspace]"
+        ),
+    ] = None,
+    version: Annotated[
+        bool, typer.Option("--version", callback=print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Find out whether a stock or company forecast is real."""
+
+
+def main() -> None:
+    progress = logging.getLogger("foldhouse")
+    progress.handlers = [logging.StreamHandler(sys.stderr)]
+    progress.setLevel(logging.INFO)
+    progress.propagate = False
+    try:
+        app()
+    except (FoldhouseError, OSError) as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(getattr(error, "exit_status", 1))

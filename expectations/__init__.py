@@ -1,0 +1,1 @@
+"""Leakage and quality checks, judged by Great Expectations."""

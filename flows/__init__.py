@@ -1,0 +1,1 @@
+"""Prefect flows: the order of steps, retries and fan-out."""

@@ -1,0 +1,14 @@
+"""Foldhouse: a research warehouse that tells you whether a forecast is real."""
+
+import os
+
+__version__ = "0.1.0"
+
+# The libraries read these as they are imported, so they are set before anything else runs.
+os.environ.update(
+    DO_NOT_TRACK="1",
+    DBT_SEND_ANONYMOUS_USAGE_STATS="false",
+    GX_ANALYTICS_ENABLED="false",
+    PREFECT_SERVER_ANALYTICS_ENABLED="false",
+    PREFECT_CLOUD_ENABLE_ORCHESTRATION_TELEMETRY="false",
+)

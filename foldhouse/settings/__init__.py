@@ -1,0 +1,1 @@
+"""Typed settings. Flags override FOLDHOUSE_* variables, which override foldhouse.toml."""

@@ -1,0 +1,42 @@
+"""The [daily] section."""
+
+from datetime import date
+from typing import Annotated, Any, ClassVar, Literal, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+from pydantic_settings import NoDecode
+
+from foldhouse.settings.section import Names, StudySettings, split_commas
+
+Horizons = Annotated[list[Annotated[int, Field(ge=1, le=252)]], NoDecode, BeforeValidator(split_commas)]
+
+REFIT_ROWS = {"yearly": 252, "quarterly": 63, "monthly": 21}
+
+
+class DailySettings(StudySettings):
+    presets: ClassVar[dict[str, dict[str, Any]]] = {
+        "quick": {"last_folds": 5},
+        "reference": {"same_day_vix": True, "short_last_fold": False, "first_scored_fold": 2},
+    }
+
+    tickers: Names = Field(default_factory=list)
+    start: date | None = None
+    end: date | None = None
+    target: Literal["return", "price"] = "return"
+    horizons: Horizons = Field([1], min_length=1)
+    window: Literal["expanding", "rolling"] = "expanding"
+    refit: Literal["yearly", "quarterly", "monthly"] = "yearly"
+    train_rows: int = Field(1008, ge=126)
+    last_folds: int | None = Field(None, ge=1)
+    short_last_fold: bool = True
+    first_scored_fold: int = Field(0, ge=0)
+    same_day_vix: bool = False
+    seeds: int = Field(1, ge=1, le=100)
+    offsets: int = Field(1, ge=1, le=21)
+    tune: int = Field(0, ge=0, le=1000)
+
+    @model_validator(mode="after")
+    def start_precedes_end(self) -> Self:
+        if self.start and self.end and self.start >= self.end:
+            raise ValueError(f"start {self.start} is not before end {self.end}")
+        return self

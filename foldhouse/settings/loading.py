@@ -1,0 +1,94 @@
+"""Merge foldhouse.toml, the environment and flags into one checked record."""
+
+import os
+import tomllib
+from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
+from typing import Any
+
+from pydantic import BaseModel, Field, ValidationError
+from pydantic_settings import BaseSettings, InitSettingsSource, PydanticBaseSettingsSource, SettingsConfigDict
+
+from foldhouse.errors import InputError
+from foldhouse.settings.daily import DailySettings
+from foldhouse.workspace import Workspace
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="FOLDHOUSE_", env_nested_delimiter="__", extra="forbid")
+
+    daily: DailySettings = Field(default_factory=DailySettings)
+
+
+def load_settings(
+    workspace: Workspace,
+    section: str = "daily",
+    flags: Mapping[str, Any] | None = None,
+    assignments: Iterable[str] = (),
+) -> Settings:
+    """Flags (None or empty: not given) and `key=value` assignments go to `section`; `a.key=value` to `a`."""
+    stored = _read_file(workspace)
+    _refuse_unknown_variables()
+    given = {section: {key: value for key, value in (flags or {}).items() if value not in (None, [])}}
+    for assignment in assignments:
+        path, equals, value = assignment.partition("=")
+        if not equals:
+            raise InputError(f"--set {assignment}: write it as key=value.")
+        owner, _, key = path.strip().rpartition(".")
+        given.setdefault(owner or section, {})[key] = value.strip()
+
+    class Layered(Settings):
+        @classmethod
+        def settings_customise_sources(
+            cls, settings_cls: type[BaseSettings], *_: Any, **sources: PydanticBaseSettingsSource
+        ) -> tuple[PydanticBaseSettingsSource, ...]:
+            return InitSettingsSource(cls, given), sources["env_settings"], InitSettingsSource(cls, stored)
+
+    try:
+        return Layered()
+    except ValidationError as error:
+        raise InputError(_explain(error)) from None
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """A sentence that offers the nearest known name, or else lists some."""
+    names = sorted(known)
+    if nearest := get_close_matches(word, names, n=1):
+        return f"Did you mean {nearest[0]}?"
+    return f"Choose from {', '.join(names[:20])}{', ...' if len(names) > 20 else '.'}"
+
+
+def _read_file(workspace: Workspace) -> dict[str, Any]:
+    if not workspace.settings_file.exists():
+        return {}
+    try:
+        return tomllib.loads(workspace.settings_file.read_text(encoding="utf-8-sig"))
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+        raise InputError(f"{workspace.settings_file} is not valid UTF-8 TOML: {error}") from None
+
+
+def _refuse_unknown_variables() -> None:
+    """pydantic ignores a variable whose section is misspelt."""
+    sections = {f"FOLDHOUSE_{name.upper()}" for name in Settings.model_fields}
+    for variable in os.environ:
+        section, nested, _ = variable.partition("__")
+        if not variable.startswith("FOLDHOUSE_") or variable == "FOLDHOUSE_WORKSPACE":
+            continue
+        if not nested or section.upper() not in sections:
+            raise InputError(f"Unknown variable {variable}. Settings are spelt like FOLDHOUSE_DAILY__SEED.")
+
+
+def _explain(error: ValidationError) -> str:
+    problem = error.errors()[0]
+    path = [part for part in problem["loc"] if isinstance(part, str)]
+    name = ".".join(path)
+    if problem["type"] == "extra_forbidden":
+        owner: Any = Settings if len(path) == 1 else Settings.model_fields[path[0]].annotation
+        assert issubclass(owner, BaseModel)
+        if len(path) == 1 and path[0] in DailySettings.model_fields:
+            return f"Setting {name} needs a section above it, such as [daily]."
+        return f"Unknown setting {name}. {suggestion(path[-1], owner.model_fields)}"
+    reason = problem["msg"].removeprefix("Value error, ")
+    if isinstance(problem["input"], dict):
+        return f"Settings [{name}]: {reason}."
+    return f"Setting {name} = {problem['input']}: {reason}."

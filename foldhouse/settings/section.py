@@ -1,0 +1,41 @@
+"""What every section of the settings, and every study's section, has in common."""
+
+from typing import Annotated, Any, ClassVar, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic_settings import NoDecode
+
+Preset = Literal["quick", "standard", "reference"]
+
+
+def split_commas(value: object) -> object:
+    """Let a list be written `a,b`, and a list of one be written bare."""
+    items = value if isinstance(value, list | tuple) else [value]
+    parts = (part.strip() for item in items for part in str(item).split(","))
+    return list(dict.fromkeys(part for part in parts if part))
+
+
+Names = Annotated[list[str], NoDecode, BeforeValidator(split_commas)]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class StudySettings(Section):
+    """A preset only changes defaults: a value that the user gave always wins."""
+
+    presets: ClassVar[dict[str, dict[str, Any]]] = {}
+
+    preset: Preset = "standard"
+    seed: int = Field(42, ge=0, lt=2**31)
+    models: Names = Field(default_factory=list)
+    jobs: int | None = Field(None, ge=1, le=1024)
+    device: Literal["auto", "cpu", "cuda"] = "auto"
+
+    @model_validator(mode="before")
+    @classmethod
+    def apply_preset(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        return cls.presets.get(str(given.get("preset", "standard")), {}) | given

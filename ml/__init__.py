@@ -1,0 +1,1 @@
+"""Folds, models and training: arrays in, predictions out."""

@@ -1,0 +1,1 @@
+"""The dbt project: every feature, target and metric, in SQL."""

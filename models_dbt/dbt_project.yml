@@ -1,0 +1,25 @@
+name: foldhouse
+config-version: 2
+profile: foldhouse
+
+flags:
+  send_anonymous_usage_stats: false
+
+# A tag names the models that are built together, and only when their SQL or their raw rows changed.
+models:
+  foldhouse:
+    +materialized: table
+    +persist_docs: { relation: true, columns: true }
+    staging:
+      +schema: staging
+      daily: { +tags: daily }
+    features:
+      +schema: features
+      daily: { +tags: daily }
+    targets:
+      +schema: targets
+      daily: { +tags: daily }
+    metrics:
+      +schema: metrics
+      +materialized: view
+      daily: { +tags: daily_metrics }

@@ -1,0 +1,17 @@
+# These tables are made and described by warehouse/formats.
+sources:
+  - name: raw
+    tables:
+      - name: daily_bars
+      - name: declared_moves
+      - name: sessions
+      - name: tickers
+      - name: universe
+  - name: results
+    tables:
+      - name: folds
+      - name: models
+      - name: notes
+      - name: outcomes
+      - name: predictions
+      - name: runs

@@ -1,0 +1,1 @@
+"""Pages made from the warehouse. Nothing here computes a metric."""

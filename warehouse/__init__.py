@@ -1,0 +1,1 @@
+"""The DuckDB file, what lands in it, and running dbt on it."""

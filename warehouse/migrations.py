@@ -1,0 +1,50 @@
+"""Format versions. The SQL files of `formats/N/` take a warehouse from version N - 1 to N."""
+
+import re
+from pathlib import Path
+
+import duckdb
+
+from foldhouse.errors import InputError
+
+FORMATS = Path(__file__).parent / "formats"
+
+# A comment above `create table`, or at the end of a column's line, is stored as its description.
+TABLE = re.compile(r"((?:^-- .*\n)+)create table (\S+) \(\n(.*(?:\n.+)*?)\n\);", re.MULTILINE)
+COLUMN = re.compile(r"^    (\S+) .*-- (.+)$", re.MULTILINE)
+
+
+def current_version() -> int:
+    return max(int(folder.name) for folder in FORMATS.iterdir() if folder.name.isdigit())
+
+
+def stored_version(connection: duckdb.DuckDBPyConnection) -> int:
+    """0 for an empty file. A format newer than this release is refused."""
+    try:
+        [(version,)] = connection.execute("select max(version) from meta.format").fetchall()
+    except duckdb.CatalogException:
+        return 0
+    if version > current_version():
+        raise InputError(
+            f"This warehouse has format {version}, and this Foldhouse reads up to {current_version()}. "
+            "Upgrade Foldhouse; the file was not changed."
+        )
+    return int(version)
+
+
+def migrate(connection: duckdb.DuckDBPyConnection) -> None:
+    for version in range(stored_version(connection) + 1, current_version() + 1):
+        connection.begin()
+        for script in sorted((FORMATS / str(version)).glob("*.sql")):
+            sql = script.read_text(encoding="utf-8")
+            connection.execute(sql)
+            _store_descriptions(connection, sql)
+        connection.execute(f"insert into meta.format values ({version}, now())")
+        connection.commit()
+
+
+def _store_descriptions(connection: duckdb.DuckDBPyConnection, sql: str) -> None:
+    for heading, table, body in TABLE.findall(sql):
+        description = " ".join(line.removeprefix("-- ") for line in heading.splitlines())
+        columns = [f"comment on column {table}.{name} is $${text}$$" for name, text in COLUMN.findall(body)]
+        connection.execute(";".join([f"comment on table {table} is $${description}$$", *columns]))
