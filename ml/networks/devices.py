@@ -1,0 +1,32 @@
+"""Where a network runs, in which precision, and with whose random numbers."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import torch
+
+from foldhouse.errors import InputError
+
+
+def choose_device(name: str) -> torch.device:
+    """`auto`, `cpu` or `cuda`; `auto` takes a GPU when there is one."""
+    if name == "cpu" or (name == "auto" and not torch.cuda.is_available()):
+        return torch.device("cpu")
+    if not torch.cuda.is_available():
+        raise InputError(f"--device {name}: PyTorch finds no CUDA GPU here. Pass --device cpu.")
+    return torch.device("cuda", torch.cuda.current_device())
+
+
+def has_bfloat16(device: torch.device) -> bool:
+    """Whether the hardware multiplies bfloat16 itself. Emulated, it is slower than float32."""
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+
+
+@contextmanager
+def seeded(seed: int) -> Iterator[None]:
+    """Draw the CPU's random numbers from `seed`, and leave the caller's sequence as it was."""
+    with torch.random.fork_rng(devices=[]):
+        torch.default_generator.manual_seed(seed)
+        yield

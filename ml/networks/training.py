@@ -1,0 +1,174 @@
+"""The one training loop: Adam, early stopping and the best epoch's weights, on a CPU or a GPU."""
+
+import math
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import cast
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from foldhouse.ml.networks.devices import has_bfloat16, seeded
+from foldhouse.ml.networks.lanes import Lane, lane_for
+from foldhouse.ml.networks.schedule import Epoch, Schedule
+from foldhouse.ml.networks.windows import Windows
+from foldhouse.ml.sample import FloatArray
+
+Weights = Mapping[str, Tensor]
+ROWS_PER_PASS = {"cpu": 6_000, "cuda": 400_000}  # windows x length, without gradients: a CPU's fit its cache
+
+
+@dataclass(frozen=True)
+class Task:
+    build: Callable[[], nn.Module]  # maps batch x length x features to one number a window
+    loss: Callable[[Tensor, Tensor], Tensor]  # the mean over a batch, of outputs and targets
+    training: Windows
+    validation: Windows
+    schedule: Schedule
+    seed: int
+    start: Weights | None = None  # a warm start, kept unless an epoch does better on `validation`
+    bfloat16: bool = True  # multiply in bfloat16 where the hardware can; weights stay float32
+
+
+@dataclass(frozen=True)
+class Fitted:
+    network: nn.Module  # on the CPU, with the weights of the best epoch
+    epochs: list[Epoch]
+
+
+def train(task: Task) -> Fitted:
+    with seeded(task.seed):
+        return _interleave([task])[0]
+
+
+def train_together(tasks: Sequence[Task]) -> list[Fitted]:
+    """What `train` gives for each task. On a GPU, which one small network leaves idle, they overlap."""
+    if all(task.training.device.type == "cuda" for task in tasks):
+        return _interleave(tasks)
+    return [train(task) for task in tasks]
+
+
+def predict(network: nn.Module, windows: Windows) -> FloatArray:
+    """The network's output for each window, computed in float32."""
+    network.to(windows.device).eval()
+    with torch.no_grad():
+        outputs = torch.cat([network(windows.cut(chosen)) for chosen in _passes(windows)])
+    network.cpu()
+    return outputs.cpu().numpy().astype(np.float64)
+
+
+def _passes(windows: Windows) -> Sequence[Tensor]:
+    size = max(1, ROWS_PER_PASS[windows.device.type] // len(windows.offsets))
+    return torch.arange(len(windows), device=windows.device).split(size)
+
+
+def _interleave(tasks: Sequence[Task]) -> list[Fitted]:
+    trainings = [_Training(task, lane_for(task.training.device, task.seed)) for task in tasks]
+    turns = deque((training.lane, training.run()) for training in trainings)
+    while turns:
+        lane, work = turns.popleft()
+        with lane.entered():
+            if next(work, False):
+                turns.append((lane, work))
+    return [Fitted(training.network.cpu().eval(), training.epochs) for training in trainings]
+
+
+class _Training:
+    """One task's loop. It yields wherever another task may use the time, and waits only between epochs."""
+
+    def __init__(self, task: Task, lane: Lane) -> None:
+        self.task, self.lane, self.device = task, lane, task.training.device
+        self.epochs: list[Epoch] = []
+        with seeded(task.seed):
+            self.network = task.build()
+        if task.start is not None:
+            self.network.load_state_dict(task.start)
+        self.network.to(self.device)
+        self.rate = torch.tensor(task.schedule.learning_rate, device=self.device)
+        self.optimiser = torch.optim.AdamW(
+            self.network.parameters(),
+            lr=self.rate,
+            weight_decay=task.schedule.weight_decay,
+            fused=True,
+            capturable=self.device.type == "cuda",
+        )
+        self.bfloat16 = task.bfloat16 and has_bfloat16(self.device)
+        self.sums = torch.zeros(3, dtype=torch.float64, device=self.device)  # both losses, and hits
+        self.step, self.score = lane.recorded(self._step), lane.recorded(self._score)
+        lane.follow_set_up()
+
+    def run(self) -> Iterator[bool]:
+        task, schedule = self.task, self.task.schedule
+        shuffler = np.random.default_rng(task.seed)
+        best_loss, best_weights = math.inf, self._weights()
+        if task.start is not None:
+            yield from self._validate()
+            best_loss = float(self.sums[1]) / len(task.validation)
+        flat_epochs = halvings = 0
+        rate = schedule.learning_rate
+        for epoch in range(schedule.epochs):
+            self.sums.zero_()
+            self.network.train()
+            batches = self._batches(shuffler)
+            for step, chosen in enumerate(batches, start=epoch * len(batches)):
+                if rate != (rate := schedule.rate(step, schedule.epochs * len(batches), halvings)):
+                    self.rate.fill_(rate)
+                self.step(chosen)
+                yield True
+            yield from self._validate()
+            train_loss, loss, hits = self.sums.tolist()
+            loss /= len(task.validation)
+            train_loss /= sum(map(len, batches))
+            self.epochs.append(Epoch(epoch + 1, train_loss, loss, rate, hits / len(task.validation)))
+            flat_epochs += 1
+            if loss < best_loss:
+                best_loss, best_weights, flat_epochs = loss, self._weights(), 0
+            if schedule.stops(flat_epochs):
+                break
+            halvings += schedule.halves(flat_epochs)
+        if not math.isfinite(best_loss):
+            raise FloatingPointError("Training gave no finite validation loss in any epoch.")
+        self.optimiser.zero_grad()
+        self.network.load_state_dict(best_weights)
+        while self.lane.busy():
+            yield True
+
+    def _batches(self, shuffler: np.random.Generator) -> Sequence[Tensor]:
+        order = torch.from_numpy(shuffler.permutation(len(self.task.training))).to(self.device)
+        batches = order.split(self.task.schedule.batch_size)
+        # Batch norm is undefined for a batch of one.
+        return batches[:-1] if len(batches) > 1 and len(batches[-1]) == 1 else batches
+
+    def _validate(self) -> Iterator[bool]:
+        self.network.eval()
+        for chosen in _passes(self.task.validation):
+            self.score(chosen)
+        while self.lane.busy():
+            yield True
+
+    def _outputs(self, windows: Windows, chosen: Tensor) -> Tensor:
+        inputs = windows.cut(chosen)
+        with torch.autocast(self.device.type, torch.bfloat16, enabled=self.bfloat16, cache_enabled=False):
+            return cast(Tensor, self.network(inputs)).float()
+
+    def _step(self, chosen: Tensor) -> None:
+        windows = self.task.training
+        self.optimiser.zero_grad()
+        loss = self.task.loss(self._outputs(windows, chosen), windows.targets[chosen])
+        loss.backward()
+        if self.task.schedule.clip is not None:
+            nn.utils.clip_grad_norm_(self.network.parameters(), self.task.schedule.clip, foreach=True)
+        self.optimiser.step()
+        self.sums[0].add_(loss.detach(), alpha=len(chosen))
+
+    @torch.no_grad()
+    def _score(self, chosen: Tensor) -> None:
+        windows = self.task.validation
+        outputs, targets = self._outputs(windows, chosen), windows.targets[chosen]
+        self.sums[1].add_(self.task.loss(outputs, targets), alpha=len(chosen))
+        self.sums[2].add_(((outputs > 0) == (targets > 0)).sum())
+
+    def _weights(self) -> Weights:
+        return {name: value.clone() for name, value in self.network.state_dict().items()}
