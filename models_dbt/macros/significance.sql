@@ -1,0 +1,36 @@
+{# Test statistics and corrections. A statistic that is undefined is NULL. #}
+
+{# Aggregate: the share of rows on which a condition holds. Rows where it is NULL are left out. #}
+{% macro share(condition) -%}
+    avg(({{ condition }})::integer)
+{%- endmacro %}
+
+{# The hit rate of always naming the commoner outcome. #}
+{% macro majority(up_rate) -%}
+    (0.5 + abs({{ up_rate }} - 0.5))
+{%- endmacro %}
+
+{# Pesaran and Timmermann (1992). Null: the forecast's sign is independent of the outcome's. Normal, upper tail. #}
+{% macro pesaran_timmermann(hit_rate, up_rate, forecast_up_rate, n) -%}
+    {%- set p, q = up_rate, forecast_up_rate -%}
+    ({{ hit_rate }} - {{ p }} * {{ q }} - (1 - {{ p }}) * (1 - {{ q }}))
+    / nullif(sqrt(4 * {{ p }} * (1 - {{ p }}) * {{ q }} * (1 - {{ q }}) / {{ n }}), 0)
+{%- endmacro %}
+
+{# Aggregate: the t statistic of a mean of 0, with n - 1 degrees of freedom. On the loss differences of outcomes
+   that do not overlap, it is Diebold and Mariano's (1995) with the correction of Harvey, Leybourne and Newbold. #}
+{% macro mean_t(x) -%}
+    avg({{ x }}) / nullif(sqrt(var_samp({{ x }}) / count({{ x }})), 0)
+{%- endmacro %}
+
+{# Holm's (1979) adjusted p-value, as a select that adds the column `adjusted` to `relation`.
+   Rows with equal `family` columns are one family; a row whose p is NULL is left out of it. #}
+{% macro holm(relation, p, family, adjusted) -%}
+    select * exclude (_stepped), if(
+        _stepped is null, null, least(1, max(_stepped) over (partition by {{ family }} order by {{ p }}))
+    ) as {{ adjusted }}
+    from (
+        select *, {{ p }} * count({{ p }}) over (partition by {{ family }} order by {{ p }} desc) as _stepped
+        from {{ relation }}
+    )
+{%- endmacro %}
