@@ -1,0 +1,103 @@
+{# The columns that name a set of comparable forecasts, and one model's forecasts within it. #}
+{% macro window_key() -%}
+    run_id, ticker, horizon, seed, fold_offset
+{%- endmacro %}
+
+{% macro series_key() -%}
+    {{ window_key() }}, model
+{%- endmacro %}
+
+{# Aggregate: Campbell and Thompson's (2008) out-of-sample R2. #}
+{% macro r2_oos() -%}
+    1 - sum((y_true - y_pred) * (y_true - y_pred)) / nullif(sum((y_true - benchmark) * (y_true - benchmark)), 0)
+{%- endmacro %}
+
+{# The accuracy of the forecasts in `relation`, one row per `keys`. Tests see only the rows marked `tested`. #}
+{% macro forecast_measures(relation, keys) -%}
+    with terms as (
+        select
+            {{ keys }}, target_date, y_true, y_pred, benchmark, tested,
+            y_true > 0 as went_up,
+            went_up = (y_pred > 0) as hit,
+            abs(y_true) > 0.001 as moved,
+            if(tested, y_pred * (y_pred - 2 * y_true), null) as loss_over_zero,
+            -- Clark and West's (2007) adjusted loss difference, multiplied out.
+            if(tested, 2 * (y_true - benchmark) * (y_pred - benchmark), null) as adjusted_gain
+        from {{ relation }}
+    ),
+
+    totals as (
+        select
+            {{ keys }},
+            count(*) as n,
+            count(adjusted_gain) as n_tested,
+            min(target_date) as first_date,
+            max(target_date) as last_date,
+            {{ share('hit') }} as hit_rate,
+            {{ majority(share('went_up')) }} as majority_rate,
+            {{ share('y_pred > 0') }} as forecast_up_rate,
+            count_if(hit and moved) / nullif(count_if(moved), 0) as hit_rate_ex_flat,
+            {{ majority('count_if(went_up and moved) / nullif(count_if(moved), 0)') }} as majority_rate_ex_flat,
+            1 - count_if(moved) / n as flat_share,
+            count_if(hit and tested) / nullif(n_tested, 0) as tested_hits,
+            count_if(went_up and tested) / nullif(n_tested, 0) as tested_ups,
+            count_if(y_pred > 0 and tested) / nullif(n_tested, 0) as tested_calls,
+            {{ r2_oos() }} as r2_oos,
+            1e4 * sqrt(avg((y_true - y_pred) * (y_true - y_pred))) as rmse_bps,
+            1e4 * avg(abs(y_true - y_pred)) as mae_bps,
+            stddev_samp(y_pred) / nullif(stddev_samp(y_true), 0) as sd_ratio,
+            {{ mean_t('loss_over_zero') }} as dm_stat,
+            avg(adjusted_gain) / nullif(sqrt(var_pop(adjusted_gain) / n_tested), 0) as cw_stat
+        from terms
+        group by {{ keys }}
+    )
+
+    select
+        * exclude (tested_hits, tested_ups, tested_calls),
+        {{ pesaran_timmermann('tested_hits', 'tested_ups', 'tested_calls', 'n_tested') }} as pt_stat,
+        n_tested * {{ '(1 - ' ~ majority('tested_ups') ~ ') * (1 - ' ~ majority('tested_calls') ~ ')' }} as pt_rarest_cell,
+        {{ normal_cdf('-pt_stat') }} as pt_p,
+        {{ student_t_two_sided('dm_stat', 'n_tested - 1') }} as dm_p,
+        {{ normal_cdf('-cw_stat') }} as cw_p
+    from totals
+{%- endmacro %}
+
+{# What a reader looks for first, and then the rest, of forecast_measures. #}
+{% macro leading_measures() -%}
+    n, hit_rate, majority_rate, pt_p, r2_oos, cw_p, rmse_bps, dm_p
+{%- endmacro %}
+
+{% macro further_measures() -%}
+    hit_rate_ex_flat, majority_rate_ex_flat, flat_share, forecast_up_rate, mae_bps, sd_ratio,
+    n_tested, pt_stat, pt_rarest_cell, dm_stat, cw_stat, first_date, last_date
+{%- endmacro %}
+
+{# forecast_measures for each model's whole series, with the spread of its R2 over folds. #}
+{% macro pooled_measures(relation) -%}
+    with pooled as ({{ forecast_measures(relation, series_key()) }}),
+
+    fold_scores as (
+        select {{ series_key() }}, {{ r2_oos() }} as r2
+        from {{ relation }}
+        group by {{ series_key() }}, fold_id
+    ),
+
+    spread as (
+        select
+            {{ series_key() }},
+            median(r2) as r2_fold_median,
+            avg(r2) as r2_fold_mean,
+            stddev_samp(r2) as r2_fold_sd,
+            count(*) as n_folds
+        from fold_scores
+        group by all
+    )
+
+    select
+        run_id, ticker, model, horizon, {{ leading_measures() }}, r2_fold_median, r2_fold_mean, r2_fold_sd, n_folds,
+        {{ further_measures() }}, seed, fold_offset, is_baseline, leaky, simulated
+    from pooled
+    inner join spread using ({{ series_key() }})
+    inner join {{ source('results', 'models') }} using (run_id, model)
+    inner join (select run_id, leaky, simulated from {{ source('results', 'runs') }}) using (run_id)
+{%- endmacro %}

@@ -1,0 +1,39 @@
+models:
+  - name: common_days
+    description: >-
+      One row per run, ticker, horizon, seed, fold offset and scored day that every model forecast.
+    columns:
+      - &run_id {name: run_id, description: "{{ doc('metric_run_id') }}"}
+      - &ticker {name: ticker, description: "{{ doc('metric_ticker') }}"}
+      - &horizon {name: horizon, description: "{{ doc('metric_horizon') }}"}
+      - &seed {name: seed, description: "{{ doc('metric_seed') }}"}
+      - &fold_offset {name: fold_offset, description: "{{ doc('metric_fold_offset') }}"}
+      - &target_date {name: target_date, description: "{{ doc('metric_target_date') }}"}
+      - &day_number {name: day_number, description: "The day's place in the common window, from 1."}
+      - &tested
+        name: tested
+        description: "True on every horizon-th day, so that the outcomes of tested days do not overlap."
+
+  - name: common_predictions
+    description: >-
+      The rows of results.predictions that lie in the common window. Every comparison reads these.
+    columns:
+      - *run_id
+      - *ticker
+      - *horizon
+      - *seed
+      - *fold_offset
+      - {name: model, description: "{{ doc('metric_model') }}"}
+      - {name: fold_id, description: "{{ doc('metric_fold_id') }}"}
+      - {name: feature_date, description: "{{ doc('metric_feature_date') }}"}
+      - *target_date
+      - *day_number
+      - *tested
+      - {name: close_t, description: The adjusted close of feature_date.}
+      - {name: y_true, description: The log return from feature_date to target_date.}
+      - {name: y_pred, description: The forecast of y_true.}
+      - {name: p_up, description: "The forecast probability that y_true is above 0, from classifiers."}
+      - {name: benchmark, description: The mean of every target known on feature_date.}
+      - {name: y_overnight, description: The log return from that close to the next open; NULL without real opens.}
+      - {name: y_lower, description: The lower end of the 95% interval.}
+      - {name: y_upper, description: The upper end of the 95% interval.}
