@@ -1,11 +1,16 @@
 """Where a network runs, in which precision, and with whose random numbers."""
 
+import ctypes
+import platform
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 
 import torch
 
 from foldhouse.errors import InputError
+
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3  # from glibc's malloc.h
 
 
 def choose_device(name: str) -> torch.device:
@@ -30,3 +35,12 @@ def seeded(seed: int) -> Iterator[None]:
     with torch.random.fork_rng(devices=[]):
         torch.default_generator.manual_seed(seed)
         yield
+
+
+@cache
+def keep_freed_memory() -> None:
+    """Have glibc reuse large blocks. Handed back after each step, they cost a third of it in page faults."""
+    if platform.libc_ver()[0] == "glibc":
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(M_MMAP_THRESHOLD, 128 * 2**20)
+        mallopt(M_TRIM_THRESHOLD, 512 * 2**20)

@@ -10,7 +10,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from foldhouse.ml.networks.devices import has_bfloat16, seeded
+from foldhouse.ml.networks.devices import has_bfloat16, keep_freed_memory, seeded
 from foldhouse.ml.networks.lanes import Lane, lane_for
 from foldhouse.ml.networks.schedule import Epoch, Schedule
 from foldhouse.ml.networks.windows import Windows
@@ -65,6 +65,7 @@ def _passes(windows: Windows) -> Sequence[Tensor]:
 
 
 def _interleave(tasks: Sequence[Task]) -> list[Fitted]:
+    keep_freed_memory()
     trainings = [_Training(task, lane_for(task.training.device, task.seed)) for task in tasks]
     turns = deque((training.lane, training.run()) for training in trainings)
     while turns:

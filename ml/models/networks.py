@@ -1,0 +1,128 @@
+"""`bilstm` and `transformer`: a network over each day's look-back, trained on the standardised target."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import ClassVar, Self
+
+import torch
+from torch.nn.functional import huber_loss
+
+from foldhouse.errors import InputError
+from foldhouse.ml.networks.daily import BiLstmShape, TransformerShape
+from foldhouse.ml.networks.devices import choose_device, seeded
+from foldhouse.ml.networks.scaling import Scaler
+from foldhouse.ml.networks.schedule import Epoch, Schedule
+from foldhouse.ml.networks.training import Task, predict, train_together
+from foldhouse.ml.networks.windows import Windows
+from foldhouse.ml.sample import FloatArray, Sample, known_rows
+
+VALIDATION_SHARE = 0.1
+FEWEST_ROWS = 2  # batch norm needs two
+
+
+@dataclass(frozen=True)
+class Recipe:
+    cold: Schedule  # from random weights
+    warm: Schedule | None  # from the previous fold's; None trains every fold cold
+
+
+FULL = Schedule(epochs=100, batch_size=64, patience=15, halve_after=5)
+SHORT = Schedule(epochs=8, batch_size=128, patience=3)
+TINY = Schedule(epochs=2, batch_size=512, patience=1)
+RECIPES = {
+    "reference": Recipe(FULL, None),
+    "standard": Recipe(FULL, replace(FULL, learning_rate=5e-4, patience=3, halve_after=1)),
+    "quick": Recipe(SHORT, replace(SHORT, epochs=4, learning_rate=5e-4, patience=2)),
+    "probe": Recipe(TINY, TINY),
+}
+
+
+class Network:
+    """A fitted instance holds plain arrays, so it pickles small and loads on any device."""
+
+    shapes: ClassVar[Mapping[str, BiLstmShape | TransformerShape]]
+
+    def __init__(self, seed: int = 0, preset: str = "standard", device: str = "auto") -> None:
+        self.seed, self.device = seed, device
+        self.shape, self.recipe = self.shapes[preset], RECIPES[preset]
+        self.epochs: list[Epoch] = []
+        self.weights: dict[str, FloatArray] = {}
+        self.trained_to = 0  # the position in `history` of the last outcome that has moved the weights
+        self._previous: Network | None = None
+
+    @property
+    def warm_starts(self) -> bool:
+        return self.recipe.warm is not None
+
+    def start_from(self, previous: Self) -> None:
+        """Have the next `fit` go on from an earlier fold of the same series."""
+        self._previous = previous
+
+    def fit(self, train: Sample) -> Self:
+        self.fit_together([self], [train])
+        return self
+
+    @staticmethod
+    def fit_together(models: Sequence["Network"], trains: Sequence[Sample]) -> None:
+        """Fit each model as `fit` would; on a GPU, all at once."""
+        tasks = [model._task(train) for model, train in zip(models, trains, strict=True)]
+        for model, fitted in zip(models, train_together(tasks), strict=True):
+            model.weights = {name: value.numpy() for name, value in fitted.network.state_dict().items()}
+            model.epochs = fitted.epochs
+
+    def predict(self, test: Sample) -> FloatArray:
+        with seeded(self.seed):
+            network = self.shape.build(test.history.shape[1])
+        network.load_state_dict(self._tensors())
+        return self.target.undo(predict(network, self._windows(test)))
+
+    def _task(self, train: Sample) -> Task:
+        at = len(train) - max(1, round(VALIDATION_SHARE * len(train)))
+        if known_rows(train.rows, train.rows[at], train.horizon) < FEWEST_ROWS:
+            raise InputError(
+                f"{len(train)} training rows at horizon {train.horizon} leave a network none to learn from, "
+                "once some are set aside for early stopping. Raise train_rows or lower the horizon."
+            )
+        training, validation = train.split(at)
+        previous, self._previous = self._previous, None
+        schedule, start = self.recipe.cold, None
+        # Weights that have learnt from these validation rows would win early stopping by memory alone.
+        if self.recipe.warm and previous and previous.trained_to <= validation.rows[0]:
+            schedule, start = self.recipe.warm, previous._tensors()
+        self.trained_to = int(training.rows[-1]) + train.horizon
+        self.inputs, self.target = Scaler.of(train.x), Scaler.of(train.y)
+        return Task(
+            build=partial(self.shape.build, train.history.shape[1]),
+            loss=huber_loss,
+            training=self._windows(training),
+            validation=self._windows(validation),
+            schedule=schedule,
+            seed=self.seed,
+            start=start,
+        )
+
+    def _windows(self, sample: Sample) -> Windows:
+        history, targets = self.inputs.apply(sample.history), self.target.apply(sample.y)
+        return Windows(history, sample.rows, self.shape.look_back, targets, choose_device(self.device))
+
+    def _tensors(self) -> dict[str, torch.Tensor]:
+        return {name: torch.tensor(value) for name, value in self.weights.items()}
+
+
+class BiLstm(Network):
+    shapes: ClassVar = {
+        "reference": BiLstmShape(),
+        "standard": BiLstmShape(),
+        "quick": BiLstmShape(look_back=20, layers=(16, 8), head=(16,)),
+        "probe": BiLstmShape(look_back=4, layers=(4, 4), head=(8,)),
+    }
+
+
+class Transformer(Network):
+    shapes: ClassVar = {
+        "reference": TransformerShape(),
+        "standard": TransformerShape(),
+        "quick": TransformerShape(look_back=20, width=16, heads=2, depth=2, feed_forward=32, head=(16,)),
+        "probe": TransformerShape(look_back=4, width=8, heads=1, depth=2, feed_forward=8, head=(8,)),
+    }

@@ -1,0 +1,82 @@
+"""The GPU path. Its logic runs on the CPU here, and on a GPU where there is one."""
+
+import numpy as np
+import pytest
+import torch
+from torch import nn
+
+from foldhouse.ml.networks import training
+from foldhouse.ml.networks.daily import BiLstmShape, TransformerShape
+from foldhouse.ml.networks.lanes import Lane, Replayed
+from foldhouse.ml.networks.schedule import Schedule
+from foldhouse.ml.networks.training import Task, predict, train, train_together
+from foldhouse.ml.networks.windows import Windows
+
+needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA GPU")
+
+
+class ReplayingLane(Lane):
+    """As on a GPU, a recording runs nothing and is tied to the tensor it saw, and work finishes late."""
+
+    def __init__(self):
+        self.polls = self.recordings = 0
+
+    def recorded(self, step):
+        return Replayed(step, self.record)
+
+    def record(self, work):
+        self.recordings += 1
+        return work
+
+    def busy(self):
+        self.polls += 1
+        return self.polls % 3 != 0
+
+
+def tasks(shape, device, bfloat16=False):
+    history, device = np.random.default_rng(0).normal(size=(400, 3)), torch.device(device)
+
+    def windows(start, stop):
+        return Windows(history, np.arange(start, stop), shape.look_back, history[start:stop, 0], device)
+
+    return [
+        Task(
+            lambda: shape.build(3),
+            nn.functional.huber_loss,
+            windows(0, rows),
+            windows(rows, 400),
+            Schedule(epochs, 64, warm_up=0.3),
+            seed=rows,
+            bfloat16=bfloat16,
+        )
+        for rows, epochs in ((150, 4), (300, 3), (193, 2))
+    ]
+
+
+def test_replayed_steps_of_interleaved_trainings_give_what_each_gives_alone(monkeypatch):
+    three = tasks(BiLstmShape(4, (4, 4), (4,), dropout=0), "cpu")
+    alone = [train(task).epochs for task in three]
+    lanes = [ReplayingLane() for _ in three]
+    unused = iter(lanes)
+    monkeypatch.setattr(training, "lane_for", lambda *_: next(unused))
+    assert [fitted.epochs for fitted in training._interleave(three)] == alone
+    # Full batch, last batch, validation; 193 rows end on a batch of one, which is left out.
+    assert [lane.recordings for lane in lanes] == [3, 3, 2]
+
+
+@needs_gpu
+@pytest.mark.parametrize("shape", [BiLstmShape(dropout=0), TransformerShape(dropout=0)])
+def test_graphs_on_a_gpu_train_as_the_cpu_does(shape):
+    on_gpu, on_cpu = (train_together(tasks(shape, device)) for device in ("cuda", "cpu"))
+    for gpu, cpu in zip(on_gpu, on_cpu, strict=True):
+        losses = [[(e.train_loss, e.validation_loss) for e in fitted.epochs] for fitted in (gpu, cpu)]
+        np.testing.assert_allclose(*losses, rtol=0.03)
+
+
+@needs_gpu
+@pytest.mark.parametrize("shape", [BiLstmShape(), TransformerShape()])
+def test_neighbours_on_a_gpu_change_no_forecast(shape):
+    three = tasks(shape, "cuda", bfloat16=True)
+    for task, together in zip(three, train_together(three), strict=True):
+        alone = predict(train(task).network, task.validation)
+        assert np.array_equal(predict(together.network, task.validation), alone)
