@@ -47,7 +47,7 @@ class Network:
         self.seed, self.device = seed, device
         self.shape, self.recipe = self.shapes[preset], RECIPES[preset]
         self.epochs: list[Epoch] = []
-        self.weights: dict[str, FloatArray] = {}
+        self.state: dict[str, FloatArray] = {}
         self.trained_to = 0  # the position in `history` of the last outcome that has moved the weights
         self._previous: Network | None = None
 
@@ -68,7 +68,7 @@ class Network:
         """Fit each model as `fit` would; on a GPU, all at once."""
         tasks = [model._task(train) for model, train in zip(models, trains, strict=True)]
         for model, fitted in zip(models, train_together(tasks), strict=True):
-            model.weights = {name: value.numpy() for name, value in fitted.network.state_dict().items()}
+            model.state = {name: value.numpy() for name, value in fitted.network.state_dict().items()}
             model.epochs = fitted.epochs
 
     def predict(self, test: Sample) -> FloatArray:
@@ -107,7 +107,7 @@ class Network:
         return Windows(history, sample.rows, self.shape.look_back, targets, choose_device(self.device))
 
     def _tensors(self) -> dict[str, torch.Tensor]:
-        return {name: torch.tensor(value) for name, value in self.weights.items()}
+        return {name: torch.tensor(value) for name, value in self.state.items()}
 
 
 class BiLstm(Network):
