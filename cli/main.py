@@ -8,12 +8,13 @@ from typing import Annotated
 import typer
 
 from foldhouse import __version__
-from foldhouse.cli import sql
+from foldhouse.cli import load, sql
 from foldhouse.errors import FoldhouseError
 
 app = typer.Typer(
     no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False
 )
+app.add_typer(load.app, name="load")
 app.command()(sql.sql)
 
 

@@ -1,4 +1,4 @@
--- One row per ticker and trading day, as delivered.
+-- One row per ticker and trading day, as delivered, or rescaled to join a delivery on another adjustment basis.
 create table raw.daily_bars (
     ticker varchar not null, -- The symbol. The market series are ^GSPC, ^VIX and ^TNX.
     date date not null, -- The trading day at the ticker's exchange.
@@ -12,6 +12,39 @@ create table raw.daily_bars (
     split double, -- New shares for each old one, 1 for no split; NULL if the source has no such column.
     known_at timestamptz not null, -- The instant at which the close became public.
     load_id varchar not null -- The load that delivered this version.
+);
+
+-- One row per version of a daily bar that a later load replaced, rescaled or dropped.
+create table raw.daily_bars_history (
+    ticker varchar not null, -- The symbol. The market series are ^GSPC, ^VIX and ^TNX.
+    date date not null, -- The trading day at the ticker's exchange.
+    open double, -- The first price of the day.
+    high double, -- The highest price of the day.
+    low double, -- The lowest price of the day.
+    close double, -- The last price of the day.
+    adj_close double, -- The close adjusted for splits and dividends, where the source gives one.
+    volume double, -- Shares traded.
+    dividend double, -- Cash a share that went ex on this day; NULL if the source has no such column.
+    split double, -- New shares for each old one, 1 for no split; NULL if the source has no such column.
+    known_at timestamptz not null, -- The instant at which the close became public.
+    load_id varchar not null, -- The load that delivered this version.
+    replaced_by varchar not null -- The load that retired it.
+);
+
+-- One row per bar that lost to another for the same day in the same file.
+-- A bar with a close wins, then the larger volume, then the later row.
+create table raw.bar_conflicts (
+    ticker varchar not null, -- The symbol. The market series are ^GSPC, ^VIX and ^TNX.
+    date date not null, -- The trading day at the ticker's exchange.
+    open double, -- The first price of the day.
+    high double, -- The highest price of the day.
+    low double, -- The lowest price of the day.
+    close double, -- The last price of the day.
+    adj_close double, -- The close adjusted for splits and dividends, where the source gives one.
+    volume double, -- Shares traded.
+    dividend double, -- Cash a share that went ex on this day; NULL if the source has no such column.
+    split double, -- New shares for each old one, 1 for no split; NULL if the source has no such column.
+    load_id varchar not null -- The load that first met it.
 );
 
 -- One row per ticker, saying which calendar it trades on.

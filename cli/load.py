@@ -1,0 +1,70 @@
+"""foldhouse load"""
+
+import sys
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from foldhouse.cli.console import print_rows, workspace_of
+from foldhouse.cli.file_options import (
+    Columns,
+    DateFormat,
+    Decimal,
+    Encoding,
+    Exchange,
+    Paths,
+    Ticker,
+    Timezone,
+)
+from foldhouse.errors import InputError
+from foldhouse.warehouse.files.options import ReadOptions
+
+if TYPE_CHECKING:
+    from foldhouse.warehouse.loads import Load
+
+LISTED = 40
+
+app = typer.Typer(no_args_is_help=True, help="Load files or folders into the warehouse.")
+
+
+@app.command()
+def prices(
+    context: typer.Context,
+    paths: Paths,
+    ticker: Ticker = None,
+    exchange: Exchange = None,
+    replace: Annotated[bool, typer.Option("--replace", help="Drop each ticker's stored bars first.")] = False,
+    encoding: Encoding = "utf-8",
+    date_format: DateFormat = None,
+    decimal: Decimal = None,
+    column: Columns = None,
+    timezone: Timezone = None,
+) -> None:
+    """Load daily bars."""
+    from foldhouse.flows.load import load_prices
+
+    options = ReadOptions.from_flags(encoding, date_format, decimal, column, timezone)
+    finish(
+        load_prices(workspace_of(context), paths, options, ticker=ticker, exchange=exchange, replace=replace)
+    )
+
+
+def finish(load: "Load") -> None:
+    """Print what a load did, and fail if any file was refused."""
+    print_load(load)
+    if load.errors:
+        raise InputError("\n".join([f"{len(load.errors)} refused, and the rest loaded:", *load.errors]))
+
+
+def print_load(load: "Load") -> None:
+    done = [entry for entry in load.entries if not entry.error]
+    rows: list[list[object]] = [
+        [e.subject, e.added, e.replaced, e.unchanged, e.first_date, e.last_date] for e in done[:LISTED]
+    ]
+    if len(done) > 1:
+        totals = [sum(getattr(entry, name) for entry in done) for name in ("added", "replaced", "unchanged")]
+        rows.append([f"all {len(done)}", *totals, None, None])
+    if rows:
+        print_rows([load.kind, "added", "replaced", "unchanged", "first", "last"], rows)
+    for entry in [entry for entry in done if entry.note][:LISTED]:
+        print(f"{entry.subject}: {entry.note}", file=sys.stderr)

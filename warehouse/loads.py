@@ -1,0 +1,47 @@
+"""The ledger: what each load or fetch read, changed and refused."""
+
+from dataclasses import asdict, dataclass, field
+from datetime import date
+
+import pyarrow as pa
+
+from foldhouse.warehouse.store import Connection
+from foldhouse.workspace import new_id
+
+
+@dataclass(frozen=True)
+class Entry:
+    """What happened to one ticker or series, or why a file or request gave nothing."""
+
+    source: str
+    subject: str | None = None
+    rows_before: int = 0
+    added: int = 0
+    replaced: int = 0
+    unchanged: int = 0
+    first_date: date | None = None
+    last_date: date | None = None
+    note: str | None = None
+    error: str | None = None
+
+
+@dataclass(frozen=True)
+class Load:
+    kind: str
+    load_id: str = field(default_factory=new_id)
+    entries: list[Entry] = field(default_factory=list)
+
+    @property
+    def errors(self) -> list[str]:
+        return [entry.error for entry in self.entries if entry.error]
+
+    def record(self, connection: Connection) -> None:
+        if self.entries:
+            rows = [{"load_id": self.load_id, "kind": self.kind} | asdict(entry) for entry in self.entries]
+            append(connection, "meta.loads", pa.Table.from_pylist(rows))
+
+
+def append(connection: Connection, relation: str, rows: pa.Table) -> None:
+    connection.register("appended", rows)
+    connection.execute(f"insert into {relation} by name from appended")
+    connection.unregister("appended")
