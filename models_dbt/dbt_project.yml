@@ -13,6 +13,9 @@ models:
     staging:
       +schema: staging
       daily: { +tags: daily }
+    quality:
+      +schema: quality
+      daily: { +tags: daily }
     features:
       +schema: features
       daily: { +tags: daily }

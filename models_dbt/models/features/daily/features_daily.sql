@@ -1,0 +1,85 @@
+{{ config(alias='daily') }}
+
+with market as (
+    select
+        as_of,
+        any_value(close) filter (series = '^GSPC') as sp500,
+        any_value(close) filter (series = '^VIX') as vix,
+        any_value(close) filter (series = '^TNX') as yield_10y
+    from {{ ref('market_as_of') }}
+    group by as_of
+),
+
+averages as (
+    {{ ema(ref('daily_bars'), 'close', [12, 26], signal=9) }}
+),
+
+bars as (
+    select
+        *,
+        {{ previous('close') }} as last_close,
+        ln(close / last_close) as log_return
+    from {{ ref('daily_bars') }}
+    left join market using (as_of)
+    where ticker not in ('^VIX', '^TNX')
+),
+
+windowed as (
+    select
+        *,
+        avg(close) over {{ last_rows(20) }} as sma_20,
+        avg(close) over {{ last_rows(50) }} as sma_50,
+        stddev_samp(close) over {{ last_rows(20) }} as sd_20,
+        stddev_samp(log_return) over {{ last_rows(20) }} as volatility_20,
+        avg(abs(close - last_close)) over {{ last_rows(14) }} as mean_move,
+        avg({{ true_range('last_close') }}) over {{ last_rows(14) }} as mean_true_range,
+        avg(volume) over {{ last_rows(20) }} as mean_volume,
+        {{ rolling('stddev_samp', 'sp500', 20) }} as sp500_sd,
+        covar_samp(close, sp500) over {{ last_rows(20) }} as sp500_covariance,
+        {% for days in [5, 10, 14, 21] %}
+            {{ previous('close', days) }} as close_{{ days }}_ago,
+        {% endfor %}
+        {{ previous('volume') }} as last_volume,
+        sp500 / {{ previous('sp500') }} - 1 as sp500_return_1,
+        sp500 / {{ previous('sp500', 5) }} - 1 as sp500_return_5,
+        vix - {{ previous('vix') }} as vix_change,
+        yield_10y - {{ previous('yield_10y') }} as yield_10y_change
+    from bars
+)
+
+select
+    ticker,
+    date as feature_date,
+    (high - low) / close as bar_range,
+    ln(close / open) as open_to_close,
+    {{ ratio('close - low', 'high - low', 0.5, '1e-9 * close') }} as close_in_range,
+    {% for average in ['sma_20', 'sma_50', 'ema_12', 'ema_26'] %}
+        close / {{ average }} - 1 as close_over_{{ average }},
+    {% endfor %}
+    (ema_12 - ema_26) / close as macd,
+    averages.macd_signal / close as macd_signal,
+    (ema_12 - ema_26 - averages.macd_signal) / close as macd_histogram,
+    {{ rsi('(close - close_14_ago) / 14', 'mean_move') }} as rsi_14,
+    0.5 + {{ ratio('close - sma_20', '4 * sd_20', 0, '1e-9 * close') }} as bollinger_position,
+    4 * sd_20 / sma_20 as bollinger_width,
+    mean_true_range / close as atr_14,
+    volatility_20,
+    log_return,
+    close / last_close - 1 as return_1,
+    {% for days in [5, 10, 21] %}
+        close / close_{{ days }}_ago - 1 as return_{{ days }},
+    {% endfor %}
+    {{ ratio('if(abs(log_return) > 1e-12, sign(log_return), 0) * volume', 'mean_volume', 0) }} as obv_change,
+    {{ ratio('volume', 'mean_volume', 1) }} as volume_ratio,
+    if(volume = 0 or last_volume = 0, 0, ln(volume / last_volume)) as log_volume_change,
+    (isodow(date) - 1)::double as day_of_week,
+    sp500_return_1,
+    sp500_return_5,
+    {{ ratio('sp500_covariance', 'sd_20 * sp500_sd', 0, '1e-12 * close * sp500') }} as sp500_correlation_20,
+    vix,
+    vix_change,
+    yield_10y,
+    yield_10y_change
+from windowed
+inner join averages using (ticker, bar_number)
+where bar_number >= 50

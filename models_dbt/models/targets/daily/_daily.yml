@@ -1,0 +1,28 @@
+models:
+  - name: targets_daily
+    description: >
+      One row per ticker, day and horizon whose outcome is known. This is the only definition of y.
+      A day whose horizon spans a trading day with no bar has no row.
+    data_tests:
+      - one_row_per: { arguments: { keys: [ticker, feature_date, horizon] } }
+    columns:
+      - { name: ticker, description: The symbol. }
+      - { name: feature_date, description: The day at whose close a forecast is made. }
+      - { name: horizon, description: Bars from feature_date to target_date. }
+      - { name: target_date, description: The day at whose close the outcome is known. }
+      - { name: close_t, description: The adjusted close of feature_date. }
+      - { name: "y", description: The log return from feature_date to target_date., data_tests: [not_null] }
+      - { name: y_overnight, description: The log return from that close to the next open; NULL without opens. }
+
+unit_tests:
+  - name: a_move_across_a_missing_day_is_no_target
+    model: targets_daily
+    given:
+      - input: ref('daily_bars')
+        rows:
+          - { ticker: A, date: 2024-03-04, close: 100, day_number: 1 }
+          - { ticker: A, date: 2024-03-05, close: 100, day_number: 2 }
+          - { ticker: A, date: 2024-03-07, close: 120, day_number: 4 }
+    expect:
+      rows:
+        - { feature_date: 2024-03-04, horizon: 1, target_date: 2024-03-05, "y": 0 }

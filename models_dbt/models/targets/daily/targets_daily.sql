@@ -1,0 +1,31 @@
+{{ config(alias='daily', materialized='view') }}
+
+with ahead as (
+    {% for horizon in var('horizons', [1, 5, 21]) %}
+        select
+            ticker,
+            date as feature_date,
+            {{ horizon }} as horizon,
+            close as close_t,
+            lead(date, {{ horizon }}) over days as target_date,
+            lead(close, {{ horizon }}) over days as target_close,
+            lead(open) over days as next_open,
+            lead(day_number, {{ horizon }}) over days - day_number as trading_days
+        from {{ ref('daily_bars') }}
+        where ticker not in ('^VIX', '^TNX')
+        window days as (partition by ticker order by date)
+        {% if not loop.last %}union all{% endif %}
+    {% endfor %}
+)
+
+select
+    ticker,
+    feature_date,
+    horizon,
+    target_date,
+    close_t,
+    ln(target_close / close_t) as y,
+    ln(next_open / close_t) as y_overnight
+from ahead
+-- Across a day with no bar, the move is longer than the horizon.
+where trading_days = horizon
