@@ -16,7 +16,7 @@ REFIT_ROWS = {"yearly": 252, "quarterly": 63, "monthly": 21}
 class DailySettings(StudySettings):
     presets: ClassVar[dict[str, dict[str, Any]]] = {
         "quick": {"last_folds": 5},
-        "reference": {"same_day_vix": True, "short_last_fold": False, "first_scored_fold": 2},
+        "reference": {"same_day_market": True, "short_last_fold": False, "first_scored_fold": 2},
     }
 
     tickers: Names = Field(default_factory=list)
@@ -30,7 +30,7 @@ class DailySettings(StudySettings):
     last_folds: int | None = Field(None, ge=1)
     short_last_fold: bool = True
     first_scored_fold: int = Field(0, ge=0)
-    same_day_vix: bool = False
+    same_day_market: bool = False
     seeds: int = Field(1, ge=1, le=100)
     offsets: int = Field(1, ge=1, le=21)
     tune: int = Field(0, ge=0, le=1000)

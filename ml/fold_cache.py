@@ -1,0 +1,58 @@
+"""Finished folds on disk, each named by a hash of everything that shaped it."""
+
+import hashlib
+import pickle
+import tempfile
+from functools import cache
+from importlib.metadata import distributions
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+LIBRARIES = {"numpy", "scipy", "scikit-learn", "xgboost", "xgboost-cpu", "torch", "optuna"}
+
+
+def digest(*parts: object) -> str:
+    hasher = hashlib.sha256()
+    for part in parts:
+        hasher.update(
+            np.ascontiguousarray(part).data if isinstance(part, np.ndarray) else repr(part).encode()
+        )
+        hasher.update(b"|")
+    return hasher.hexdigest()[:32]
+
+
+@cache
+def code_version() -> str:
+    """A change to any model's code or library makes every fold stale."""
+    sources = [path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py"))]
+    return digest(sources, sorted({(d.name, d.version) for d in distributions() if d.name in LIBRARIES}))
+
+
+class FoldCache:
+    """With no folder, nothing is kept."""
+
+    def __init__(self, folder: Path | None = None) -> None:
+        self.folder = folder
+
+    def get(self, key: str) -> Any:
+        if self.folder is None:
+            return None
+        try:
+            return pickle.loads(self._path(self.folder, key).read_bytes())
+        except (FileNotFoundError, EOFError, pickle.UnpicklingError):
+            return None
+
+    def put(self, key: str, value: object) -> None:
+        if self.folder is None:
+            return
+        path = self._path(self.folder, key)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as partial:
+            pickle.dump(value, partial)
+        Path(partial.name).replace(path)
+
+    @staticmethod
+    def _path(folder: Path, key: str) -> Path:
+        return folder / code_version()[:12] / key[:2] / key

@@ -1,0 +1,57 @@
+"""One ticker's days at one horizon, and the samples that a fold cuts from them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from foldhouse.ml.sample import FloatArray, IntArray, Sample
+
+
+@dataclass(frozen=True)
+class Panel:
+    """Every array has one entry for each of the ticker's consecutive bars."""
+
+    features: tuple[str, ...]
+    x: FloatArray  # NaN where a value is missing
+    y: FloatArray  # NaN where there is no target
+    returns: FloatArray  # the one-day log return
+    volatility: FloatArray  # VIX, or the 20-day sd where there is no VIX
+    volatility_is_vix: bool = False
+    horizon: int = 1
+
+    @cached_property
+    def rows(self) -> IntArray:
+        return np.flatnonzero(np.isfinite(self.y))
+
+    @cached_property
+    def benchmark(self) -> FloatArray:
+        """The mean of every target known at each day's close; 0 until there is one."""
+        known = np.concatenate([np.full(self.horizon, np.nan), self.y])[: len(self.y)]
+        return np.nancumsum(known) / np.maximum(np.cumsum(np.isfinite(known)), 1)
+
+    def samples(self, train: IntArray, test: IntArray) -> tuple[Sample, Sample]:
+        """Missing values take their training mean. The test sample carries no target."""
+        history = self.x[: test[-1] + 1]
+        missing = np.isnan(history)
+        if missing.any():
+            means = np.nansum(history[train], axis=0) / np.maximum((~missing[train]).sum(axis=0), 1)
+            history = np.where(missing, means, history)
+
+        def sample(rows: IntArray, y: FloatArray) -> Sample:
+            end = rows[-1] + 1
+            return Sample(history[:end], rows, y, self.returns[:end], self.benchmark[:end], self.horizon)
+
+        return sample(train, self.y[train]), sample(test, np.empty(0))
+
+
+def settle(x: FloatArray, reference_rows: int) -> FloatArray:
+    """Round each column to about 7 digits of its typical size in the first rows.
+
+    SQL window sums move in their last bits when a bar is appended or another ticker is loaded.
+    Unrounded, that would change seeded trees and make every cached fold stale.
+    """
+    sizes = np.abs(x[:reference_rows])
+    typical = [np.median(column[column > 0]) if (column > 0).any() else 1.0 for column in sizes.T]
+    grid = 2.0 ** (np.floor(np.log2(np.multiply(typical, 1.001))) - 20)
+    return np.round(x / grid) * grid + 0.0

@@ -1,0 +1,119 @@
+"""Walk-forward records as long tables, one for each table of `results`."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from foldhouse.ml.fitting import Fitted
+from foldhouse.ml.folds import Fold
+from foldhouse.ml.series import Series
+from foldhouse.ml.stacking import weights_by_tercile
+from foldhouse.ml.walk_forward import Record
+
+DAY_COLUMNS = ("feature_date", "target_date", "close_t", "y_overnight")
+
+
+class ResultTables:
+    def __init__(self, first_scored_fold: int = 0) -> None:
+        self.first_scored_fold = first_scored_fold
+        self._columns: dict[str, list[pa.Table]] = defaultdict(list)
+        self._rows: dict[str, list[dict[str, Any]]] = defaultdict(list)
+
+    def tables(self) -> dict[str, pa.Table]:
+        joined = {
+            name: pa.concat_tables(parts, promote_options="default") for name, parts in self._columns.items()
+        }
+        return joined | {name: pa.Table.from_pylist(rows) for name, rows in self._rows.items() if rows}
+
+    def add(self, series: Series, offset: int, records: Sequence[Record]) -> None:
+        days = {name: series.days[name].to_numpy() for name in DAY_COLUMNS}
+        for name in ("feature_date", "target_date"):
+            days[name] = days[name].astype("datetime64[D]")
+        key = {"ticker": series.ticker, "horizon": series.panel.horizon}
+        if offset == 0:
+            self._add_days("outcomes", key, days | {"y": series.panel.y}, series.panel.rows)
+        key["fold_offset"] = offset
+        self._rows["folds"] += [
+            key | _describe(fold, days) for fold in records[0].layout.folds if len(fold.test)
+        ]
+        for record in records:
+            model_key = key | {"model": record.recipe.name, "seed": record.recipe.seed}
+            self._add_forecasts(model_key, record, days)
+            for fold, fitted in zip(record.layout.folds, record.fitted, strict=True):
+                if len(fold.test):
+                    self._add_fit(model_key | {"fold_id": fold.fold_id}, record, fold, fitted, days)
+
+    def _add_forecasts(self, key: dict[str, Any], record: Record, days: Mapping[str, Any]) -> None:
+        layout = record.layout
+        if not layout.folds:
+            return
+        fold_ids = np.full(len(layout.panel.y), -1)
+        for fold in layout.folds:
+            fold_ids[fold.test] = fold.fold_id
+        lower, upper = record.bounds.T
+        forecasts = {**days, "y_pred": record.y_pred, "p_up": record.p_up, "y_lower": lower, "y_upper": upper}
+        scoring = {
+            "fold_id": fold_ids,
+            "scored": fold_ids >= self.first_scored_fold,
+            "y_true": layout.panel.y,
+            "benchmark": layout.panel.benchmark,
+        }
+        self._add_days("predictions", key, forecasts | scoring, np.flatnonzero(fold_ids >= 0))
+        if layout.newest is not None:
+            del forecasts["y_overnight"]
+            live_key = {name: value for name, value in key.items() if name != "fold_offset"}
+            self._add_days("forecasts", live_key, forecasts, np.array([layout.newest]))
+
+    def _add_fit(
+        self, key: dict[str, Any], record: Record, fold: Fold, fitted: Fitted, days: Mapping[str, Any]
+    ) -> None:
+        self._rows["epochs"] += [key | _epoch(epoch) for epoch in fitted.epochs]
+        self._rows["tuning_trials"] += [key | asdict(trial) for trial in fitted.trials]
+        names = record.layout.panel.features
+        if record.recipe.kind == "stack" and fitted.weights is not None:
+            terciles = weights_by_tercile(record.layout, fold) if fitted.p_up is None else ()
+            trained = key | {"train_target_end": days["target_date"][fold.train[-1]].item()}
+            self._rows["stack_weights"] += [
+                trained | {"tercile": tercile, "input": name, "weight": weight}
+                for tercile, weights in [(None, fitted.weights), *terciles]
+                for name, weight in zip(names, weights, strict=True)
+            ]
+        elif fitted.importances is not None:
+            shares = fitted.importances / (fitted.importances.sum() or 1)
+            self._rows["feature_importances"] += [
+                key | {"feature": name, "importance": share}
+                for name, share in zip(names, shares, strict=True)
+            ]
+
+    def _add_days(self, table: str, key: Mapping[str, Any], columns: Mapping[str, Any], rows: Any) -> None:
+        constants = {name: pa.repeat(value, len(rows)) for name, value in key.items()}
+        # NaN becomes NULL, except in the forecast itself, which the gate must see as it is.
+        values = {
+            name: pa.array(column[rows], from_pandas=name != "y_pred") for name, column in columns.items()
+        }
+        self._columns[table].append(pa.table(constants | values))
+
+
+def _describe(fold: Fold, days: Mapping[str, Any]) -> dict[str, Any]:
+    dates = days["feature_date"]
+    return {
+        "fold_id": fold.fold_id,
+        "train_start": dates[fold.train[0]].item(),
+        "train_end": dates[fold.train[-1]].item(),
+        "train_target_end": days["target_date"][fold.train].max().item(),
+        "test_start": dates[fold.test[0]].item(),
+        "test_end": dates[fold.test[-1]].item(),
+        "n_train": len(fold.train),
+        "n_purged": fold.purged,
+        "n_test": len(fold.test),
+    }
+
+
+def _epoch(epoch: Any) -> dict[str, Any]:
+    return {
+        name: getattr(epoch, name) for name in ("epoch", "train_loss", "validation_loss", "learning_rate")
+    }

@@ -1,0 +1,93 @@
+"""From a ticker's frozen rows to the layouts that a daily run trains on."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from foldhouse.features import INPUT_OF
+from foldhouse.ml.folds import SHORTEST_TEST, FoldPlan, walk_forward
+from foldhouse.ml.panel import Panel, settle
+from foldhouse.ml.registry import Recipe
+from foldhouse.ml.scheduling import Layout
+from foldhouse.settings.daily import REFIT_ROWS, DailySettings
+
+# The share of the first training window that a feature must have values for. A user's may have a long warm-up.
+BUILT_IN_COVER, USER_COVER = 0.95, 0.2
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    """One ticker at one horizon."""
+
+    ticker: str
+    days: pd.DataFrame  # feature_date, target_date, close_t, y, y_overnight: a row for each of the panel's
+    panel: Panel
+    left_out: tuple[str, ...]
+
+    @property
+    def newest(self) -> int | None:
+        """The newest day, unless the ticker had left the universe by then."""
+        return len(self.days) - 1 if np.isfinite(self.days["close_t"].iloc[-1]) else None
+
+
+def make_series(
+    ticker: str, features: pd.DataFrame, targets: pd.DataFrame, horizon: int, train_rows: int
+) -> Series:
+    days = features[["feature_date"]].merge(
+        targets[targets["horizon"] == horizon], how="left", on="feature_date"
+    )
+    values = features.drop(columns=["ticker", "feature_date"]).astype(np.float64)
+    y = days["y"].to_numpy(np.float64)
+    first_window = np.flatnonzero(np.isfinite(y))[:train_rows]
+    cover = values.iloc[first_window].notna().mean()
+    kept = [name for name in values if cover[name] >= (BUILT_IN_COVER if name in INPUT_OF else USER_COVER)]
+    x = settle(values[kept].to_numpy(), first_window[-1] + 1 if len(first_window) else 0)
+    has_vix = "vix" in kept
+    # A volatility that ends early stays at its last reading; the first rows may have none to carry.
+    volatility = (
+        pd.Series(x[:, kept.index("vix" if has_vix else "volatility_20")] if kept else y).ffill().fillna(0)
+    )
+    returns = values["log_return"].to_numpy()
+    panel = Panel(tuple(kept), x, y, returns, volatility.to_numpy(), has_vix, horizon)
+    return Series(ticker, days, panel, tuple(name for name in values if name not in kept))
+
+
+def fold_plan(settings: DailySettings, offset: int = 0) -> FoldPlan:
+    test_rows = REFIT_ROWS[settings.refit]
+    return FoldPlan(
+        train_rows=settings.train_rows,
+        test_rows=test_rows,
+        rolling=settings.window == "rolling",
+        offset=offset,
+        shortest_test=SHORTEST_TEST if settings.short_last_fold else test_rows,
+        last_folds=settings.last_folds,
+    )
+
+
+def seeded(recipes: Sequence[Recipe], settings: DailySettings, seed: int) -> list[Recipe]:
+    shared = {"preset": settings.preset, "device": settings.device}
+    return [
+        replace(recipe, seed=seed, tune=settings.tune, price_target=settings.target == "price", **shared)  # type: ignore[arg-type]
+        for recipe in recipes
+    ]
+
+
+def layouts(
+    series: Series, recipes: Sequence[Recipe], settings: DailySettings
+) -> Iterator[tuple[int, Layout, list[Recipe]]]:
+    """Every seed on the main grid of folds, and the first seed on each shifted grid."""
+    step = REFIT_ROWS[settings.refit]
+    for offset in (round(index * step / settings.offsets) for index in range(settings.offsets)):
+        plan = fold_plan(settings, offset)
+        if len(series.panel.rows) < plan.rows_needed:
+            return
+        newest = None if offset else series.newest
+        folds = walk_forward(series.panel.rows, series.panel.horizon, plan, newest)
+        seeds = range(settings.seed, settings.seed + (1 if offset else settings.seeds))
+        yield (
+            offset,
+            Layout(series.panel, folds, newest),
+            [r for s in seeds for r in seeded(recipes, settings, s)],
+        )
