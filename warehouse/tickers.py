@@ -3,8 +3,8 @@
 import unicodedata
 
 from foldhouse.errors import InputError
+from foldhouse.features import MARKET_SERIES
 
-MARKET_SERIES = ("^GSPC", "^VIX", "^TNX")
 MAX_LENGTH = 100
 
 

@@ -109,3 +109,49 @@ create table results.epochs (
     validation_loss double not null, -- The loss on the held-out end of the training window.
     learning_rate double not null -- The rate during this epoch.
 );
+
+-- One row per stack, fold, volatility tercile and input.
+create table results.stack_weights (
+    run_id varchar not null, -- The run.
+    ticker varchar not null, -- The symbol.
+    model varchar not null, -- The stack's name.
+    horizon integer not null, -- Bars from feature_date to target_date.
+    seed integer not null, -- The random seed.
+    fold_offset integer not null, -- Rows by which every fold boundary is moved later.
+    fold_id integer not null, -- The fold that these weights forecast.
+    train_target_end date not null, -- The last target_date that they were fitted on.
+    tercile integer, -- NULL for the weights in use; 1 to 3 for a diagnostic fit on the calmest to the wildest third.
+    input varchar not null, -- A member model, or the volatility input.
+    weight double not null -- The ridge coefficient in the input's own units; for stack_direction its share of gain.
+);
+
+-- One row per tuned model, fold and Optuna trial.
+create table results.tuning_trials (
+    run_id varchar not null, -- The run.
+    ticker varchar not null, -- The symbol.
+    model varchar not null, -- The model's name.
+    horizon integer not null, -- Bars from feature_date to target_date.
+    seed integer not null, -- The random seed.
+    fold_offset integer not null, -- Rows by which every fold boundary is moved later.
+    fold_id integer not null, -- The fold in whose training window the trial ran.
+    trial integer not null, -- The trial, from 0, which is the model's defaults.
+    parameters json not null, -- The settings that it tried.
+    validation_mse double not null, -- Its mean squared error on purged splits of the training window.
+    chosen boolean not null -- True for the trial that was refitted and tested.
+);
+
+-- One row per run, ticker, model, horizon and seed: the forecast from the newest bar.
+create table results.forecasts (
+    run_id varchar not null, -- The run.
+    ticker varchar not null, -- The symbol.
+    model varchar not null, -- The model's name.
+    horizon integer not null, -- Bars from feature_date to target_date.
+    seed integer not null, -- The random seed.
+    feature_date date not null, -- The newest day with a bar.
+    target_date date, -- The day that is forecast; NULL for a ticker with no calendar.
+    close_t double not null, -- The adjusted close of feature_date.
+    y_pred double not null, -- The forecast log return.
+    p_up double, -- The forecast probability of a rise, from classifiers.
+    y_lower double, -- The lower end of the 95% interval.
+    y_upper double -- The upper end of the 95% interval.
+);

@@ -1,0 +1,54 @@
+"""What one check found, and how to get it from a query."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+from typing import Any, Literal
+
+from foldhouse.warehouse.store import Connection
+
+QUERIES = Path(__file__).parent / "sql"
+SAMPLES = 10
+
+# declared: a protocol that reproduces a published look-ahead said that it would fail this. report: data quality.
+OnFailure = Literal["stop", "declared", "report"]
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str  # explained to readers in reports/checks.toml
+    subject: str
+    rows_examined: int
+    rows_failed: int = 0
+    first_failure: date | None = None
+    samples: tuple[Mapping[str, Any], ...] = ()
+    on_failure: OnFailure = "stop"
+
+
+def count_failures(
+    connection: Connection,
+    name: str,
+    on_failure: OnFailure = "stop",
+    query: str | None = None,
+    **parameters: object,
+) -> list[Check]:
+    """One check for each subject of sql/<name>.sql, or of `query`.
+
+    The query gives every row that it examines, with `subject`, `date`, `failed` and whatever a reader needs.
+    """
+    examined = query or (QUERIES / f"{name}.sql").read_text(encoding="utf-8")
+    rows = connection.execute(
+        f"""
+        select
+            subject, count(*), count(*) filter (failed), min(date) filter (failed),
+            to_json(arg_min(struct_pack(*columns(* exclude (subject, failed))), date, {SAMPLES}) filter (failed))
+        from ({examined}) group by subject order by subject
+        """,
+        parameters,
+    ).fetchall()
+    return [
+        Check(name, subject, count, failed, first, tuple(json.loads(samples or "[]")), on_failure)
+        for subject, count, failed, first, samples in rows
+    ]

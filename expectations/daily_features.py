@@ -1,0 +1,133 @@
+"""The leakage checks on a daily run's features and targets."""
+
+import random
+from collections.abc import Collection, Sequence
+from datetime import datetime
+from functools import partial
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from foldhouse.expectations.check import QUERIES, SAMPLES, Check, count_failures
+from foldhouse.expectations.invariance import Comparison, check_truncation
+from foldhouse.features import MARKET_SERIES
+from foldhouse.warehouse.daily_build import DailyRebuilder, Scaled
+from foldhouse.warehouse.listings import Listing
+from foldhouse.warehouse.store import Connection, quote_name, quote_text
+from foldhouse.warehouse.user_features import UserFeatures
+
+KEYS = ("ticker", "feature_date")
+SAMPLE_SIZE = 12
+CORRELATION_BOUND = 0.5
+# With fewer independent outcomes, chance alone can reach the bound.
+FEWEST_OUTCOMES = 100
+
+
+def all_sql(warehouse: Connection, files: Sequence[UserFeatures]) -> str:
+    models = warehouse.sql("select compiled_sql from meta.models where tag = 'daily'").fetchall()
+    return "\n".join([*(sql for (sql,) in models), *(file.sql for file in files)])
+
+
+def sample_of(universe: Sequence[Listing], studied: Collection[str], sql: str, seed: int) -> list[str]:
+    """The tickers that stand for the universe: any that the SQL names, one of each calendar, and a seeded draw."""
+    usable = [listing for listing in universe if listing.bars and listing.ticker not in MARKET_SERIES]
+    random.Random(seed).shuffle(usable)
+    usable.sort(key=lambda listing: listing.ticker not in studied)
+    calendars = {(listing.exchange, listing.on_calendar): listing.ticker for listing in reversed(usable)}
+    named = [listing.ticker for listing in usable if quote_text(listing.ticker) in sql]
+    drawn = [listing.ticker for listing in usable[:SAMPLE_SIZE]]
+    return sorted({*drawn, *named, *calendars.values(), *set(MARKET_SERIES).intersection(studied)})
+
+
+def check_rebuilds(
+    rebuilder: DailyRebuilder, source: Connection, sample: Sequence[str], seed: int
+) -> list[Check]:
+    """Truncation and scale. `source` holds the run's own bars, from which the instants are chosen."""
+    whole = rebuilder.rows()
+    checks = []
+    if instants := _instants(source, sample, seed, on_calendar=True):
+        checks += check_truncation(rebuilder.rows, instants, KEYS, whole=whole)
+    if instants := _instants(source, sample, seed, on_calendar=False):
+        checks += check_truncation(
+            partial(_off_calendar_rows, rebuilder), instants, KEYS, "truncation_off_calendar"
+        )
+    scale = Comparison("scale", KEYS)
+    scaled: Scaled
+    for scaled in ("prices", "volumes"):
+        scale.add(whole, rebuilder.rows(scaled=scaled), f"{scaled} times a constant")
+    return checks + scale.checks()
+
+
+def _instants(source: Connection, sample: Sequence[str], seed: int, on_calendar: bool) -> list[datetime]:
+    query = (QUERIES / "cut_instants.sql").read_text(encoding="utf-8")
+    rows = source.execute(
+        query, {"tickers": list(sample), "seed": seed, "on_calendar": on_calendar}
+    ).fetchall()
+    return sorted(instant for (instant,) in rows if instant is not None)
+
+
+def _off_calendar_rows(rebuilder: DailyRebuilder, instant: datetime | None) -> pa.Table:
+    return rebuilder.rows(instant, earliest_close=True).filter(
+        pc.field("ticker").isin(rebuilder.off_calendar)
+    )
+
+
+def check_timing(source: Connection, warehouse: Connection) -> list[Check]:
+    """Each market value against the instant that the warehouse itself has on record for it."""
+    closes = "select ticker, date, known_at from raw.daily_bars where ticker in ?"
+    source.register("published_closes", warehouse.sql(closes, params=[MARKET_SERIES]).to_arrow_table())
+    checks = count_failures(source, "public_by_then") + count_failures(source, "no_backward_fill")
+    source.unregister("published_closes")
+    return checks
+
+
+def check_whitelist(source: Connection, allowed: Collection[str]) -> list[Check]:
+    columns = [name for name in source.sql("from features.daily").columns if name not in KEYS]
+    strangers = sorted(set(columns).symmetric_difference(allowed))
+    return [Check("whitelist", name, 1, 1) for name in strangers] or [
+        Check("whitelist", "features.daily", len(columns))
+    ]
+
+
+def check_rows(source: Connection, tickers: Sequence[str], horizons: Sequence[int]) -> list[Check]:
+    """The row contract: one row a bar, the right target, and no infinity or NaN."""
+    columns = [quote_name(name) for name in source.sql("from features.daily").columns if name not in KEYS]
+    failed = " or ".join(f"isfinite({name}) is false" for name in columns)
+    finite = f"select 'finite values' as subject, ticker, feature_date as date, {failed} as failed from features.daily"
+    return [
+        *count_failures(source, "row_contract", tickers=list(tickers), horizons=list(horizons)),
+        *count_failures(source, "row_contract", query=finite),
+    ]
+
+
+def check_correlations(
+    source: Connection,
+    tickers: Sequence[str],
+    features: Sequence[str],
+    horizons: Sequence[int],
+    price_target: bool,
+) -> list[Check]:
+    """No feature of any ticker tracks its target. Tomorrow's return is always tried, whatever the horizons."""
+    target = "close_t * exp(y)" if price_target else "y"
+    columns = ["close_t" if name == "close" else quote_name(name) for name in features]
+    rows = source.execute(
+        f"""
+        select ticker, horizon, count(*), min(feature_date), [{", ".join(f"corr({c}, {target})" for c in columns)}]
+        from features.daily join targets.daily using (ticker, feature_date)
+        where ticker in (select unnest($tickers)) and horizon in $horizons and isfinite(y)
+        group by ticker, horizon having count(*) >= {FEWEST_OUTCOMES} * horizon order by ticker, horizon
+        """,
+        {"tickers": list(tickers), "horizons": [1, *horizons]},
+    ).fetchall()
+    checks = []
+    for position, name in enumerate(features):
+        measured = [(*row[:4], row[4][position]) for row in rows if row[4][position] is not None]
+        failed = [row for row in measured if abs(row[4]) > CORRELATION_BOUND]
+        samples = [{"ticker": t, "horizon": h, "correlation": r} for t, h, _, _, r in failed[:SAMPLES]]
+        first = min((row[3] for row in failed), default=None)
+        if measured:
+            examined = sum(row[2] for row in measured)
+            checks.append(
+                Check("correlation", name, examined, sum(row[2] for row in failed), first, tuple(samples))
+            )
+    return checks

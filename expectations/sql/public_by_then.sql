@@ -1,0 +1,8 @@
+select
+    used.series as subject,
+    used.date,
+    used.as_of as used_at,
+    published.known_at,
+    published.known_at > used.as_of as failed
+from staging.market_as_of as used
+inner join published_closes as published on used.series = published.ticker and used.date = published.date

@@ -1,0 +1,38 @@
+with bars as (
+    select * from staging.daily_bars
+    where ticker in (select unnest($tickers))
+),
+
+copies as (
+    select
+        ticker,
+        feature_date as date,
+        count(*) as feature_rows
+    from features.daily
+    group by all
+)
+
+-- After the warm-up, every bar has exactly one row of features, and no other day has any.
+select
+    'features.daily' as subject,
+    ticker,
+    date,
+    coalesce(copies.feature_rows, 0) != if(bars.bar_number >= 50, 1, 0) as failed
+from bars
+left join copies using (ticker, date)
+union all
+-- A target is the move from its own close to the close that many trading days later.
+select
+    'targets.daily' as subject,
+    targets.ticker,
+    targets.feature_date as date,
+    not coalesce(
+        later.day_number - today.day_number = targets.horizon
+        and targets.close_t = today.close
+        and abs(targets.close_t * exp(targets.y) / later.close - 1) < 1e-9,
+        false
+    ) as failed
+from targets.daily as targets
+left join bars as today on targets.ticker = today.ticker and targets.feature_date = today.date
+left join bars as later on targets.ticker = later.ticker and targets.target_date = later.date
+where targets.horizon in (select unnest($horizons)) and targets.ticker in (select unnest($tickers))

@@ -1,0 +1,72 @@
+"""Checks on the training code and on what it produced."""
+
+from collections.abc import Callable, Mapping, Sequence
+from datetime import date
+from typing import Any
+
+import numpy as np
+
+from foldhouse.errors import InputError
+from foldhouse.expectations.check import SAMPLES, Check, count_failures
+from foldhouse.warehouse.store import Connection
+
+# Each model's forecast for every day, from data that is real up to a day's position (None: all of it).
+Forecasts = Callable[[int | None], Mapping[str, Any]]
+
+
+def check_forecasts_ignore_future(
+    forecasts: Forecasts, cuts: Sequence[int], dates: Sequence[date]
+) -> list[Check]:
+    whole = forecasts(None)
+    examined = dict.fromkeys(whole, 0)
+    moved: dict[str, list[dict[str, Any]]] = {name: [] for name in whole}
+    for cut in cuts:
+        for name, values in forecasts(cut).items():
+            before, after = whole[name][: cut + 1], values[: cut + 1]
+            examined[name] += int(np.isfinite(before).sum())
+            moved[name] += [
+                {
+                    "date": dates[day],
+                    "forecast": before[day],
+                    "with another future": after[day],
+                    "after": dates[cut],
+                }
+                for day in np.flatnonzero(_differs(before, after))
+            ]
+    if any(moved.values()):
+        _refuse_unrepeatable(whole, forecasts(None))
+    return [
+        Check(
+            "future_swap",
+            name,
+            examined[name],
+            len(rows),
+            min((r["date"] for r in rows), default=None),
+            tuple(rows[:SAMPLES]),
+        )
+        for name, rows in moved.items()
+        if examined[name]
+    ]
+
+
+def _differs(before: Any, after: Any) -> Any:
+    return ~np.isclose(before, after, rtol=1e-6, atol=1e-10, equal_nan=True)
+
+
+def _refuse_unrepeatable(first: Mapping[str, Any], second: Mapping[str, Any]) -> None:
+    for name in first:
+        if _differs(first[name], second[name]).any():
+            raise InputError(
+                f"Model {name} gives other forecasts each time on the same rows, so it cannot be checked for leaks. "
+                "Give its random numbers a fixed seed."
+            )
+
+
+def check_stored_results(connection: Connection, run_id: str, stacks: Sequence[str]) -> list[Check]:
+    """Run on a draft, which is dropped if any of these fails."""
+    predictions = count_failures(connection, "valid_predictions", run_id=run_id, stacks=list(stacks) or [""])
+    return [
+        *(predictions or [Check("valid_predictions", "results.predictions", rows_examined=0)]),
+        *count_failures(connection, "training_precedes_testing", run_id=run_id),
+        *count_failures(connection, "stack_saw_earlier_folds", run_id=run_id),
+    ]

@@ -1,0 +1,41 @@
+"""Render a template to one offline file. Every value is escaped, so a user's text stays text."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from foldhouse.warehouse.store import Connection
+
+
+def write_page(path: Path, template: str, **values: Any) -> Path:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(_environment().get_template(template).render(**values), encoding="utf-8")
+    return path
+
+
+def records(connection: Connection, query: str, *parameters: object) -> list[dict[str, Any]]:
+    result = connection.execute(query, list(parameters))
+    names = [column[0] for column in result.description]
+    return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, int):
+        return f"{value:,}"
+    if isinstance(value, float):
+        return f"{value:,.0f}" if abs(value) >= 1e6 else f"{value:.6g}"
+    return "" if value is None else str(value)
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    loader = jinja2.FileSystemLoader(Path(__file__).parent / "templates")
+    environment = jinja2.Environment(
+        loader=loader, autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    environment.filters["shown"] = _shown
+    return environment

@@ -1,0 +1,105 @@
+"""The daily features: built in the warehouse, and rebuilt from cut or altered bars."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Literal
+
+import pyarrow as pa
+
+from foldhouse.errors import InputError
+from foldhouse.features import MARKET_SERIES
+from foldhouse.settings.daily import DailySettings
+from foldhouse.warehouse import dbt
+from foldhouse.warehouse.rebuild import Rebuilder
+from foldhouse.warehouse.store import Connection, Draft, quote_text
+from foldhouse.warehouse.user_features import UserFeatures, add_user_features
+
+BARS = "raw.daily_bars"
+Scaled = Literal["prices", "volumes"]
+
+# The earliest that a ticker with no calendar can have closed. Its features may use nothing later.
+EARLIEST_CLOSE = "if(ticker in {}, timezone('UTC', date::timestamp), known_at)"
+# The published run joined by date. VIX settles 15 minutes after the stocks, and the yield 2 hours on half days.
+SAME_DAY_MARKET = (
+    "known_at - to_minutes(case ticker when '^VIX' then 15 when '^TNX' then 120 else 0 end) as known_at"
+)
+
+
+def build_daily(draft: Draft, horizons: Sequence[int], files: Sequence[UserFeatures]) -> dict[str, str]:
+    """Build with dbt, add the user's features, and return the file behind each of their columns."""
+    if not draft.connection.sql(f"from {BARS} limit 1").fetchall():
+        raise InputError("No prices are loaded. Run `foldhouse load prices PATH`, or try `foldhouse demo`.")
+    dbt.build(draft, ["daily", "daily_metrics"], _variables(horizons))
+    return add_user_features(draft.connection, files)
+
+
+def _variables(horizons: Sequence[int]) -> dict[str, list[int]]:
+    usual = {1, 5, 21}
+    return {} if usual.issuperset(horizons) else {"horizons": sorted(usual.union(horizons))}
+
+
+def changes_the_bars(settings: DailySettings) -> bool:
+    """Whether a run needs features of its own. features.daily always keeps the whole, honest history."""
+    return bool(settings.start or settings.end or settings.same_day_market)
+
+
+class DailyRebuilder:
+    def __init__(
+        self,
+        connection: Connection,
+        settings: DailySettings,
+        files: Sequence[UserFeatures],
+        tickers: Sequence[str] | None = None,
+        also: Sequence[str] = (),
+    ) -> None:
+        """`tickers` stand for the universe, with the market series; `also` names more models to build."""
+        self.settings, self.files = settings, files
+        known = {name for (name,) in connection.sql("select relation from meta.models").fetchall()}
+        staging = [relation for file in files for relation in file.reads("staging") if relation in known]
+        span = f"date between '{settings.start or '-infinity'}' and '{settings.end or 'infinity'}'"
+        self.rebuilder = Rebuilder(
+            connection,
+            ["features.daily", *staging, *also],
+            only=None if tickers is None else {"ticker": [*tickers, *MARKET_SERIES]},
+            where={BARS: span, "raw.sessions": f"date >= (select min(date) from {BARS})"},
+            # Holding a ticker back is a judgement on its whole history, which the run reports.
+            given=["quality.held_back"],
+        )
+        listings = self.rebuilder.inputs["raw.tickers"].to_pylist()
+        self.off_calendar = [row["ticker"] for row in listings if not row["on_calendar"]]
+
+    def database(
+        self, instant: datetime | None = None, scaled: Scaled | None = None, earliest_close: bool = False
+    ) -> Connection:
+        changes = _scale(scaled) if scaled else []
+        if self.settings.same_day_market:
+            changes.append(SAME_DAY_MARKET)
+        off_calendar = f"[{', '.join(map(quote_text, self.off_calendar))}]"
+        connection = self.rebuilder.database(
+            instant,
+            replace={BARS: ", ".join(changes)} if changes else None,
+            known_at={BARS: EARLIEST_CLOSE.format(off_calendar)} if earliest_close else None,
+        )
+        add_user_features(connection, self.files)
+        return connection
+
+    def rows(
+        self, instant: datetime | None = None, scaled: Scaled | None = None, earliest_close: bool = False
+    ) -> pa.Table:
+        """What a model would be given, with the instant at which each row is complete as `known_at`."""
+        known_at = "bars.as_of" if earliest_close else "bars.known_at"
+        price = ", bars.close" if self.settings.target == "price" else ""
+        with self.database(instant, scaled, earliest_close) as connection:
+            return connection.sql(
+                f"select daily.*, {known_at} as known_at {price} from features.daily "
+                "join staging.daily_bars as bars on daily.ticker = bars.ticker and daily.feature_date = bars.date"
+            ).to_arrow_table()
+
+
+def _scale(what: Scaled) -> list[str]:
+    """Each ticker gets a factor of its own. Powers of two change no digit, so ties stay ties."""
+    factor = (
+        "if(ticker in ('^GSPC', '^VIX', '^TNX'), 1, [1 / 64, 1 / 4, 8, 128][(1 + hash(ticker) % 4)::int])"
+    )
+    columns = ["volume"] if what == "volumes" else ["open", "high", "low", "close", "adj_close", "dividend"]
+    return [f"{column} * {factor} as {column}" for column in columns]

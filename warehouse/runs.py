@@ -1,0 +1,113 @@
+"""The record of a run, and its result tables."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from importlib.metadata import version
+from pathlib import Path
+from typing import Literal
+
+import pyarrow as pa
+
+from foldhouse.errors import InputError
+from foldhouse.settings.section import StudySettings
+from foldhouse.warehouse.store import Connection
+from foldhouse.workspace import new_id
+
+Status = Literal["running", "finished", "stopped", "failed", "interrupted"]
+LIBRARIES = ("foldhouse", "duckdb", "dbt-core", "numpy", "scipy", "scikit-learn", "torch", "optuna")
+
+
+@dataclass(frozen=True)
+class Note:
+    ticker: str | None
+    kind: str
+    message: str
+
+
+@dataclass
+class RunRecord:
+    study: str
+    settings: StudySettings
+    run_id: str = field(default_factory=new_id)
+    started_at: datetime = field(default_factory=lambda: datetime.now(UTC))
+    leaky: bool = False
+    simulated: bool = False
+    survivor_biased: bool = False
+    data_fingerprint: str | None = None
+    notes: list[Note] = field(default_factory=list)
+
+
+def save_run(connection: Connection, run: RunRecord, status: Status) -> None:
+    row = {
+        "study": run.study,
+        "status": status,
+        "leaky": run.leaky,
+        "simulated": run.simulated,
+        "survivor_biased": run.survivor_biased,
+        "preset": run.settings.preset,
+        "seed": run.settings.seed,
+        "settings": run.settings.model_dump_json(),
+        "data_fingerprint": run.data_fingerprint,
+        "versions": json.dumps(_versions()),
+        "started_at": run.started_at,
+        "finished_at": None if status == "running" else datetime.now(UTC),
+    }
+    replace_rows(connection, "results.runs", run.run_id, [row])
+    replace_rows(connection, "results.notes", run.run_id, [vars(note) for note in run.notes])
+
+
+def replace_rows(connection: Connection, table: str, run_id: str, rows: Sequence[dict[str, object]]) -> None:
+    connection.execute(f"delete from {table} where run_id = ?", [run_id])
+    if rows:
+        insert_rows(connection, table, run_id, pa.Table.from_pylist(rows))
+
+
+def insert_rows(connection: Connection, table: str, run_id: str, rows: pa.Table) -> None:
+    """Columns are matched by name, and the table's types and NOT NULLs are the schema that they must meet."""
+    connection.register("new_rows", rows)
+    connection.execute(f"insert into {table} by name select ? as run_id, * from new_rows", [run_id])
+    connection.unregister("new_rows")
+
+
+def insert_parts(connection: Connection, run_id: str, folder: Path) -> None:
+    """Store each `<table>/<part>.parquet` under `folder` in results.<table>."""
+    for table in sorted(folder.iterdir()):
+        parts = [str(part) for part in sorted(table.iterdir())]
+        connection.execute(
+            f"insert into results.{table.name} by name "
+            "select ? as run_id, * from read_parquet(?, union_by_name = true)",
+            [run_id, parts],
+        )
+
+
+@dataclass(frozen=True)
+class StoredRun:
+    run_id: str
+    study: str
+    status: Status
+    settings: str
+    data_fingerprint: str | None
+
+
+def find_run(connection: Connection, name: str | None = None) -> StoredRun:
+    """The run whose id is or begins with `name`; with no name, or `latest`, the newest."""
+    newest = name in (None, "latest")
+    rows = connection.execute(
+        "select run_id, study, status, settings, data_fingerprint from results.runs "
+        "where starts_with(run_id, ?) order by run_id desc",
+        ["" if newest else name],
+    ).fetchall()
+    if not rows or (len(rows) > 1 and not newest):
+        problem = "There is no run yet" if newest else f"{len(rows) or 'No'} runs match {name}"
+        raise InputError(f'{problem}. List them with: foldhouse sql "from results.runs"')
+    return StoredRun(*rows[0])
+
+
+def _versions() -> dict[str, str]:
+    from importlib.metadata import distributions
+
+    # XGBoost goes by two names.
+    boosters = {d.name: d.version for name in ("xgboost", "xgboost-cpu") for d in distributions(name=name)}
+    return {name: version(name) for name in LIBRARIES} | boosters

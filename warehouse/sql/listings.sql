@@ -1,0 +1,19 @@
+select
+    listings.ticker,
+    listings.exchange,
+    listings.on_calendar,
+    listings.simulated,
+    held_back.reason as held_back,
+    coalesce(sizes.bars, 0) as bars,
+    not exists (from raw.universe) or listings.ticker in (select universe.ticker from raw.universe) as in_universe
+from raw.tickers as listings
+left join quality.held_back on listings.ticker = held_back.ticker
+left join (
+    select
+        ticker,
+        count(*) as bars
+    from staging.daily_bars
+    where date between $start and $end
+    group by ticker
+) as sizes on listings.ticker = sizes.ticker
+order by listings.ticker

@@ -1,0 +1,185 @@
+"""A user's features/NAME.sql files, run where nothing but `staging` exists and joined to features.daily."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import duckdb
+import jinja2
+import pyarrow as pa
+from jinja2.sandbox import SandboxedEnvironment
+
+from foldhouse.errors import InputError
+from foldhouse.warehouse.dbt import PROJECT
+from foldhouse.warehouse.store import Connection, open_database, quote_name, quote_text
+from foldhouse.workspace import Workspace
+
+KEYS = ("ticker", "feature_date")
+DESCRIPTION = "Your own feature, from "
+# Names that a run's rows use for something else.
+RESERVED = ("as_of", "close", "close_t", "y")
+
+
+@dataclass(frozen=True)
+class UserFeatures:
+    file: str  # as features/NAME.sql
+    sql: str
+
+    def reads(self, schema: str) -> list[str]:
+        names = re.findall(rf'\b{schema}"?\s*\.\s*"?(\w+)', self.sql, flags=re.IGNORECASE)
+        return sorted({f"{schema}.{name.lower()}" for name in names})
+
+
+class OutcomeReadError(InputError):
+    """A feature file reads the targets or the results: a leak rather than a slip."""
+
+    def __init__(self, file: str, relation: str) -> None:
+        super().__init__(f"{file} reads {relation}. A feature may read only staging.")
+        self.file, self.relation = file, relation
+
+
+def read_user_features(workspace: Workspace) -> list[UserFeatures]:
+    paths = sorted(path for path in workspace.features.glob("[!.]*") if path.suffix.lower() == ".sql")
+    if not paths:
+        return []
+    environment = _environment()
+    return [_render(environment, path) for path in paths]
+
+
+def add_user_features(connection: Connection, files: Sequence[UserFeatures]) -> dict[str, str]:
+    """Put each file's columns on features.daily, in place of earlier ones. Returns each column's file."""
+    earlier = connection.execute(
+        "select column_name from duckdb_columns() "
+        "where schema_name = 'features' and table_name = 'daily' and starts_with(comment, ?)",
+        [DESCRIPTION],
+    )
+    for (name,) in earlier.fetchall():
+        connection.execute(f"alter table features.daily drop column {quote_name(name)}")
+    origins: dict[str, str] = {}
+    for file in files:
+        rows = _run(connection, file)
+        names = rows.column_names[len(KEYS) :]
+        _refuse_taken(file, names, [*connection.sql("from features.daily").columns, *RESERVED])
+        for name in map(quote_name, names):
+            connection.execute(f"alter table features.daily add column {name} double")
+            connection.execute(
+                f"comment on column features.daily.{name} is {quote_text(DESCRIPTION + file.file)}"
+            )
+        connection.register("added", rows)
+        assignments = ", ".join(f"{name} = added.{name}" for name in map(quote_name, names))
+        connection.execute(
+            f"update features.daily set {assignments} from added "
+            "where daily.ticker = added.ticker and daily.feature_date = added.feature_date"
+        )
+        connection.unregister("added")
+        origins |= dict.fromkeys(names, file.file)
+    return origins
+
+
+def _environment() -> SandboxedEnvironment:
+    """Plain Jinja rather than dbt's, whose run_query could bake a whole-sample figure into the SQL."""
+    environment = SandboxedEnvironment(undefined=jinja2.StrictUndefined, extensions=["jinja2.ext.do"])
+    macros = "\n".join(path.read_text(encoding="utf-8") for path in sorted(PROJECT.glob("macros/**/*.sql")))
+    shared: dict[str, Any] = environment.globals
+    shared["ref"] = lambda name: (
+        name.replace("_", ".", 1) if re.match("targets_|features_", name) else f"staging.{name}"
+    )
+    shared["source"] = lambda schema, name: f"{schema}.{name}"
+    # The project's own ref and source wrap dbt's, and are left out.
+    module = environment.from_string(re.sub(r"macro (ref|source)\(", r"macro dbt_\1(", macros)).module
+    shared.update({name: macro for name, macro in vars(module).items() if not name.startswith("_")})
+    return environment
+
+
+def _render(environment: SandboxedEnvironment, path: Path) -> UserFeatures:
+    file = f"features/{path.name}"
+    try:
+        sql = environment.from_string(path.read_text(encoding="utf-8-sig")).render()
+        statements = duckdb.extract_statements(sql)
+    except UnicodeDecodeError:
+        raise InputError(f"{file} is not UTF-8 text. Save it as UTF-8.") from None
+    except jinja2.TemplateSyntaxError as error:
+        raise InputError(f"{file}, line {error.lineno}: {error.message}") from None
+    except (jinja2.TemplateError, TypeError, ValueError, duckdb.Error) as error:
+        raise InputError(f"{file}: {_one_line(error)}") from None
+    if [statement.type for statement in statements] != [duckdb.StatementType.SELECT]:
+        raise InputError(
+            f"{file} must hold one select statement: select ticker, feature_date, ... from staging..."
+        )
+    return UserFeatures(file, sql)
+
+
+def _run(source: Connection, file: UserFeatures) -> pa.Table:
+    existing = {
+        name for (name,) in source.sql("select schema || '.' || name from (show all tables)").fetchall()
+    }
+    with open_database() as sandbox:
+        sandbox.execute("create schema staging")
+        for relation in existing.intersection(file.reads("staging")):
+            sandbox.register("staged", source.sql(f"from {relation}").to_arrow_table())
+            sandbox.execute(f"create table {relation} as from staged")
+            sandbox.unregister("staged")
+        sandbox.execute(
+            "set python_enable_replacements = false; set enable_external_access = false; set lock_configuration = true"
+        )
+        try:
+            return _checked(file, sandbox.sql(file.sql))
+        except duckdb.Error as error:
+            if isinstance(error, duckdb.CatalogException):
+                for schema in ("targets", "results", "metrics"):
+                    if relations := file.reads(schema):
+                        raise OutcomeReadError(file.file, relations[0]) from None
+            outside = isinstance(error, duckdb.PermissionException) or "Table with name" in str(error)
+            hint = (
+                " A feature may read only staging, such as staging.daily_bars, and no files."
+                if outside
+                else ""
+            )
+            raise InputError(f"{file.file}: {_one_line(error)}{hint}") from None
+
+
+def _checked(file: UserFeatures, result: duckdb.DuckDBPyRelation) -> pa.Table:
+    types = {name.lower(): str(kind) for name, kind in zip(result.columns, result.types, strict=True)}
+    names = [name for name in result.columns if name.lower() not in KEYS]
+    if not names or not set(KEYS) <= set(types):
+        raise InputError(
+            f"{file.file} gives {', '.join(result.columns)}. It needs ticker, feature_date "
+            "(write `date as feature_date`) and at least one feature."
+        )
+    _refuse_taken(file, names, [])
+    for name in names:
+        if not re.match(
+            r"U?(TINY|SMALL|BIG|HUGE)?INT(EGER)?$|DOUBLE$|FLOAT$|DECIMAL|BOOLEAN$", types[name.lower()]
+        ):
+            raise InputError(
+                f"{file.file}: column {name} is {types[name.lower()]}, and a feature is a number."
+            )
+    values = (
+        f"if(isfinite({name}::double), {name}::double, null) as {name}" for name in map(quote_name, names)
+    )
+    rows = result.project(
+        f"ticker::varchar as ticker, feature_date::date as feature_date, {', '.join(values)}"
+    )
+    table = rows.to_arrow_table()
+    counts = table.group_by(KEYS).aggregate([([], "count_all")])
+    if len(counts) < len(table):
+        [worst] = counts.sort_by([("count_all", "descending")]).slice(0, 1).to_pylist()
+        raise InputError(
+            f"{file.file} gives {worst['count_all']} rows for {worst['ticker']} on {worst['feature_date']}. "
+            "It must give one row for each ticker and day."
+        )
+    return table
+
+
+def _refuse_taken(file: UserFeatures, names: Iterable[str], taken: Iterable[str]) -> None:
+    seen = {name.lower() for name in taken}
+    for name in names:
+        if name.lower() in seen:
+            raise InputError(f"{file.file}: the name {name} is taken. Give the column another with `as`.")
+        seen.add(name.lower())
+
+
+def _one_line(error: Exception) -> str:
+    return " ".join(str(error).split("\n\n")[0].split())
