@@ -8,13 +8,17 @@ from typing import Annotated
 import typer
 
 from foldhouse import __version__
-from foldhouse.cli import load, sql
+from foldhouse.cli import daily, declare, demo, load, run, sql
 from foldhouse.errors import FoldhouseError
 
 app = typer.Typer(
     no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False
 )
+app.command()(demo.demo)
 app.add_typer(load.app, name="load")
+app.command()(declare.declare)
+app.command()(daily.build)
+app.add_typer(run.app, name="run")
 app.command()(sql.sql)
 
 

@@ -1,0 +1,100 @@
+"""foldhouse run daily, and foldhouse build"""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from foldhouse.cli import study_options as option
+from foldhouse.cli.console import workspace_of
+from foldhouse.workspace import Workspace
+
+if TYPE_CHECKING:
+    from foldhouse.settings.daily import DailySettings
+
+DailyModels = Annotated[
+    str | None,
+    typer.Option(
+        "--models",
+        metavar="A,B",
+        help="Model names, FILE.py:Class, or the groups baselines, default and all (which adds networks and stacks).",
+    ),
+]
+Horizons = Annotated[
+    list[str] | None, typer.Option("--horizon", metavar="DAYS", help="Repeatable. [default: 1]")
+]
+
+
+def run_daily(
+    context: typer.Context,
+    tickers: option.Tickers = None,
+    models: DailyModels = None,
+    start: option.Start = None,
+    end: option.End = None,
+    horizons: Horizons = None,
+    seed: option.Seed = None,
+    seeds: Annotated[int | None, typer.Option(help="Repeat with this many seeds.")] = None,
+    offsets: Annotated[int | None, typer.Option(help="Repeat on this many grids of fold boundaries.")] = None,
+    tune: Annotated[
+        int | None, typer.Option(help="Optuna trials inside each fold's training window.")
+    ] = None,
+    preset: option.Preset = None,
+    assignments: option.Assignments = None,
+    jobs: option.Jobs = None,
+    device: option.Device = None,
+) -> None:
+    """Can tomorrow's return be forecast?"""
+    from foldhouse.cli.summary import print_daily_run
+
+    workspace = workspace_of(context)
+    print_daily_run(workspace, study(workspace, daily_settings(context)))
+
+
+def build(
+    context: typer.Context, tickers: option.Tickers = None, assignments: option.Assignments = None
+) -> None:
+    """Build the daily features and targets and check them for leaks, without training."""
+    from foldhouse.cli.summary import print_notes
+    from foldhouse.flows.server import prefect_server
+
+    workspace, settings = workspace_of(context), daily_settings(context)
+    _refuse_unknown_names(workspace, settings)
+    with prefect_server(workspace):
+        from foldhouse.flows.daily import build_only
+
+        run_id = build_only(workspace, settings)
+    print("Built features.daily and targets.daily, and the gate let them pass.")
+    print_notes(workspace, run_id)
+
+
+def daily_settings(context: typer.Context) -> "DailySettings":
+    """A command's options are named after the settings that they set."""
+    from foldhouse.settings.daily import DailySettings
+    from foldhouse.settings.loading import load_settings
+
+    flags = {
+        name: value
+        for name, value in context.params.items()
+        if name in DailySettings.model_fields and value != ()
+    }
+    return load_settings(workspace_of(context), "daily", flags, context.params["assignments"] or ()).daily
+
+
+def study(workspace: Workspace, settings: "DailySettings") -> str:
+    from foldhouse.flows.server import prefect_server
+
+    _refuse_unknown_names(workspace, settings)
+    with prefect_server(workspace):
+        from foldhouse.flows.daily import daily_study
+
+        return daily_study(workspace, settings)
+
+
+def _refuse_unknown_names(workspace: Workspace, settings: "DailySettings") -> None:
+    """The flow would refuse them too, but only once Prefect has started."""
+    from foldhouse.ml.registry import choose_models
+    from foldhouse.warehouse.listings import resolve_tickers
+    from foldhouse.warehouse.store import connect
+
+    choose_models(settings.models)
+    with connect(workspace) as connection:
+        resolve_tickers(connection, settings.tickers)

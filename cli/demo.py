@@ -1,0 +1,37 @@
+"""foldhouse demo"""
+
+import shlex
+
+import typer
+
+from foldhouse.cli.console import workspace_of
+from foldhouse.errors import InputError
+from foldhouse.workspace import Workspace
+
+QUERY = "select ticker, model, hit_rate, majority_rate, r2_oos from metrics.model_comparison"
+
+
+def demo(context: typer.Context) -> None:
+    """Run every study at the quick preset, with no network and no key."""
+    from foldhouse.cli.summary import print_daily_run
+    from foldhouse.flows.server import prefect_server
+
+    workspace = workspace_of(context)
+    _claim(workspace)
+    with prefect_server(workspace):
+        from foldhouse.flows.demo import demo_daily
+
+        print_daily_run(workspace, demo_daily(workspace))
+    place = f"-w {shlex.quote(str(workspace.root))} " if context.find_root().params["workspace"] else ""
+    print(f'\nTry: foldhouse {place}sql "{QUERY}"')
+
+
+def _claim(workspace: Workspace) -> None:
+    """The demo's data must not land among, or on top of, a user's own."""
+    marker = workspace.root / ".demo"
+    if workspace.database.exists() and not marker.exists():
+        raise InputError(
+            f"{workspace.root} holds your own data. Give the demo a folder: foldhouse -w demo demo"
+        )
+    workspace.create()
+    marker.touch()

@@ -1,0 +1,8 @@
+"""foldhouse run: one command for each study."""
+
+import typer
+
+from foldhouse.cli import daily
+
+app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Build, gate, train, store and report.")
+app.command("daily")(daily.run_daily)

@@ -1,0 +1,25 @@
+"""The options that every study takes."""
+
+from typing import Annotated
+
+import typer
+
+Tickers = Annotated[
+    list[str] | None, typer.Option("--ticker", help="Repeat it for more. [default: all loaded]")
+]
+Models = Annotated[str | None, typer.Option("--models", metavar="A,B", help="The models to train.")]
+Start = Annotated[
+    str | None, typer.Option("--start", metavar="YYYY-MM-DD", help="Use no bar before this day.")
+]
+End = Annotated[str | None, typer.Option("--end", metavar="YYYY-MM-DD", help="Use no bar after this day.")]
+Seed = Annotated[int | None, typer.Option("--seed", help="The random seed. [default: 42]")]
+Preset = Annotated[
+    str | None, typer.Option("--preset", metavar="quick|standard|reference", help="[default: standard]")
+]
+Assignments = Annotated[
+    list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Any setting. Repeatable.")
+]
+Jobs = Annotated[int | None, typer.Option("--jobs", help="Worker processes. [default: one for each core]")]
+Device = Annotated[
+    str | None, typer.Option("--device", metavar="auto|cpu|cuda", help="Where networks train.")
+]

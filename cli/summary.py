@@ -1,0 +1,43 @@
+"""What a run prints as it ends. Every figure comes from a view."""
+
+from foldhouse.cli.console import print_rows
+from foldhouse.warehouse.notes import notes_of
+from foldhouse.warehouse.store import connect
+from foldhouse.workspace import Workspace
+
+MOST_ROWS = 60
+MOST_NOTES = 12
+COLUMNS = "n, hit_rate, majority_rate, pt_p, r2_oos, rmse_bps, dm_p"
+
+
+def print_daily_run(workspace: Workspace, run_id: str) -> None:
+    with connect(workspace) as connection:
+        [(preset, leaky, simulated, seed)] = connection.execute(
+            "select preset, leaky, simulated, seed from results.runs where run_id = ?", [run_id]
+        ).fetchall()
+        result = connection.execute(
+            f"select ticker, horizon, model, {COLUMNS} from metrics.model_comparison "
+            "where run_id = ? and seed = ? and fold_offset = 0 order by ticker, horizon, r2_oos desc, model",
+            [run_id, seed],
+        )
+        columns, rows = [column[0] for column in result.description], result.fetchall()
+    print(f"\nRun {run_id}, {preset} preset{', on SIMULATED data' if simulated else ''}")
+    if preset == "quick":
+        print("The quick preset uses five folds and small models. It is a first look, not a result.")
+    if leaky:
+        print("LEAKY: this protocol reproduces a known look-ahead, so it gets no verdict.")
+    print_rows(columns, rows[:MOST_ROWS])
+    if len(rows) > MOST_ROWS:
+        print(f"... and {len(rows) - MOST_ROWS:,} more rows in metrics.model_comparison")
+    print_notes(workspace, run_id)
+
+
+def print_notes(workspace: Workspace, run_id: str) -> None:
+    with connect(workspace) as connection:
+        notes = notes_of(connection, run_id)
+    print()
+    for note in notes[:MOST_NOTES]:
+        print(f"Note: {note}")
+    if len(notes) > MOST_NOTES:
+        print(f"... and {len(notes) - MOST_NOTES:,} more notes in the quality report")
+    print(f"Quality report: {workspace.reports / run_id / 'quality.html'}")

@@ -1,0 +1,98 @@
+"""The daily study: can tomorrow's return be forecast?"""
+
+import logging
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from prefect import flow, task
+from prefect.cache_policies import NO_CACHE
+
+from foldhouse.expectations.training import check_stored_results
+from foldhouse.flows.daily_gate import Gated, build_and_gate
+from foldhouse.flows.daily_training import probe_training, train_to_folder
+from foldhouse.flows.runs import Run, recorded_run
+from foldhouse.ml.fold_cache import FoldCache, digest
+from foldhouse.ml.registry import Recipe, choose_models
+from foldhouse.ml.series import seeded
+from foldhouse.settings.daily import DailySettings
+from foldhouse.warehouse.runs import insert_parts, replace_rows
+from foldhouse.warehouse.store import writing
+from foldhouse.workspace import Workspace
+
+log = logging.getLogger(__name__)
+
+step = task(cache_policy=NO_CACHE, persist_result=False)
+
+# Settings that choose what is scored or where it runs. Any other makes a model a new trial.
+NOT_A_TRIAL = {
+    "tickers",
+    "models",
+    "jobs",
+    "device",
+    "seed",
+    "seeds",
+    "offsets",
+    "horizons",
+    "tune",
+    "preset",
+}
+
+
+@flow(name="daily-study")
+def daily_study(workspace: Workspace, settings: DailySettings) -> str:
+    """Build, gate, train, store and report. Returns the run's id."""
+    recipes = choose_models(settings.models, settings.target == "price")
+    with recorded_run(workspace, "daily", settings) as run, tempfile.TemporaryDirectory() as scratch:
+        gated = check_for_leaks(run, settings, recipes)
+        train_folds(run, settings, recipes, gated, Path(scratch))
+        store(run, settings, recipes, gated, Path(scratch))
+    return run.run_id
+
+
+@flow(name="build")
+def build_only(workspace: Workspace, settings: DailySettings) -> str:
+    """dbt and the gate, with no training."""
+    with recorded_run(workspace, "build", settings) as run, writing(workspace) as draft:
+        build_and_gate(run, draft, settings, for_training=False)
+        run.save(draft, "finished")
+    return run.run_id
+
+
+@step
+def check_for_leaks(run: Run, settings: DailySettings, recipes: Sequence[Recipe]) -> Gated:
+    with writing(run.workspace) as draft:
+        gated = build_and_gate(run, draft, settings)
+        assert gated.rows is not None
+        run.gate(probe_training(gated.rows, settings, recipes))
+        run.save(draft, "running")
+    return gated
+
+
+@step
+def train_folds(
+    run: Run, settings: DailySettings, recipes: Sequence[Recipe], gated: Gated, folder: Path
+) -> None:
+    assert gated.rows is not None
+    train_to_folder(gated.rows, settings, recipes, FoldCache(run.workspace.cache / "folds"), folder, run.note)
+
+
+@step
+def store(run: Run, settings: DailySettings, recipes: Sequence[Recipe], gated: Gated, folder: Path) -> None:
+    log.info("Storing the results")
+    protocol = settings.model_dump(exclude=NOT_A_TRIAL)
+    models: list[dict[str, object]] = [
+        {
+            "model": recipe.name,
+            "is_baseline": recipe.kind == "baseline",
+            "configuration": digest(recipe.identity, protocol, gated.feature_sql),
+        }
+        for recipe in seeded(recipes, settings, settings.seed)
+    ]
+    with writing(run.workspace) as draft:
+        insert_parts(draft.connection, run.run_id, folder)
+        replace_rows(draft.connection, "results.models", run.run_id, models)
+        run.gate(
+            check_stored_results(draft.connection, run.run_id, [r.name for r in recipes if r.kind == "stack"])
+        )
+        run.save(draft, "finished")

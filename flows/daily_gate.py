@@ -1,0 +1,125 @@
+"""The first half of a daily run, under the writers' lock: build, check for leaks, freeze the rows."""
+
+import logging
+from collections.abc import Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass
+from functools import partial
+
+from foldhouse.errors import InputError
+from foldhouse.expectations import daily_features
+from foldhouse.expectations.bar_quality import check_bars
+from foldhouse.expectations.check import Check
+from foldhouse.features import BUILT_IN, FEATURES_BY_INPUT, MARKET_SERIES
+from foldhouse.flows.runs import Run
+from foldhouse.settings.daily import DailySettings
+from foldhouse.warehouse.daily_build import DailyRebuilder, build_daily, changes_the_bars
+from foldhouse.warehouse.frozen import FrozenRows, freeze
+from foldhouse.warehouse.listings import Listing, has_universe, listings, resolve_tickers
+from foldhouse.warehouse.store import Draft
+from foldhouse.warehouse.user_features import OutcomeReadError, UserFeatures, read_user_features
+
+log = logging.getLogger(__name__)
+
+WARM_UP = 49
+
+
+@dataclass(frozen=True)
+class Gated:
+    rows: FrozenRows | None
+    feature_sql: str  # the user's own, which makes a model another trial
+
+
+def build_and_gate(run: Run, draft: Draft, settings: DailySettings, for_training: bool = True) -> Gated:
+    warehouse = draft.connection
+    named = resolve_tickers(warehouse, settings.tickers)
+    files = read_user_features(run.workspace)
+    user_columns = _build(run, draft, settings, files)
+    universe = listings(warehouse, settings.start, settings.end)
+    bars_needed = WARM_UP + (settings.train_rows + 1 if for_training else 1)
+    tickers = _choose_tickers(run, [listing for listing in universe if listing.ticker in named], bars_needed)
+    run.record.survivor_biased = not has_universe(warehouse) and not set(tickers) <= set(MARKET_SERIES)
+    features = [*BUILT_IN, *user_columns, *(["close"] if settings.target == "price" else [])]
+
+    log.info("Checking for leaks")
+    # A user's feature may look across tickers; the built-in ones need only those that are studied.
+    scope = None if files else tickers
+    own_build = partial(
+        DailyRebuilder, warehouse, settings, files, scope, ["targets.daily", "staging.universe_days"]
+    )
+    with own_build().database() if changes_the_bars(settings) else nullcontext(warehouse) as source:
+        sample = daily_features.sample_of(
+            universe, tickers, daily_features.all_sql(warehouse, files), settings.seed
+        )
+        checks = [
+            *daily_features.check_rebuilds(
+                DailyRebuilder(warehouse, settings, files, sample), source, sample, settings.seed
+            ),
+            *daily_features.check_timing(source, warehouse),
+            *daily_features.check_whitelist(source, [*BUILT_IN, *user_columns]),
+            *daily_features.check_rows(source, tickers, settings.horizons),
+            *daily_features.check_correlations(
+                source, tickers, features, settings.horizons, settings.target == "price"
+            ),
+            *(Check("reads_only_staging", file.file, 1) for file in files),
+            *check_bars(warehouse),
+        ]
+        run.gate(checks, declared=partial(_is_declared, settings))
+        rows = freeze(run.workspace, source, tickers, features, settings.horizons) if for_training else None
+    run.record.data_fingerprint = rows.fingerprint if rows else None
+    return Gated(rows, "\n".join(file.sql for file in files))
+
+
+def _build(run: Run, draft: Draft, settings: DailySettings, files: Sequence[UserFeatures]) -> list[str]:
+    try:
+        origins = build_daily(draft, settings.horizons, files)
+    except OutcomeReadError as error:
+        run.gate([Check("reads_only_staging", f"{error.file}, which reads {error.relation},", 1, 1)])
+        raise
+    for file in files:
+        run.note(
+            "user_features", f"{file.file} adds {', '.join(c for c, f in origins.items() if f == file.file)}."
+        )
+    return list(origins)
+
+
+def _choose_tickers(run: Run, named: Sequence[Listing], bars_needed: int) -> list[str]:
+    chosen = []
+    for listing in named:
+        ticker = listing.ticker
+        if listing.held_back:
+            run.note("held_back", f"{ticker} is held back: {listing.held_back}.", ticker)
+        elif ticker in MARKET_SERIES[1:]:
+            run.note(
+                "not_studied", f"{ticker} is no price that could be traded, so it is not studied.", ticker
+            )
+        elif not listing.in_universe:
+            run.note("not_studied", f"{ticker} is not in the loaded universe, so it is not studied.", ticker)
+        elif listing.bars < bars_needed:
+            run.note(
+                "too_short",
+                f"{ticker} is too short: it has {listing.bars:,} bars and needs over {bars_needed:,}.",
+                ticker,
+            )
+        else:
+            chosen.append(ticker)
+            run.record.simulated |= listing.simulated
+            if not listing.on_calendar:
+                message = (
+                    f"{ticker}'s dates do not fit the {listing.exchange} calendar, so they are its calendar and its "
+                    "market features lag a day. Load it with --exchange if it has one."
+                )
+                run.note("off_calendar", message, ticker)
+    if not chosen:
+        raise InputError(
+            run.record.notes[-1].message + (" No other ticker can be studied." if len(named) > 1 else "")
+        )
+    return chosen
+
+
+def _is_declared(settings: DailySettings, check: Check) -> bool:
+    """The look-ahead that a published protocol is known to hold. Any other still stops the run."""
+    late_closes = ("^VIX", "^TNX", *FEATURES_BY_INPUT["^VIX"], *FEATURES_BY_INPUT["^TNX"])
+    uses_late_close = check.subject in late_closes and check.name in ("truncation", "public_by_then")
+    uses_price_level = check.subject == "close" or check.name == "correlation"
+    return (settings.same_day_market and uses_late_close) or (settings.target == "price" and uses_price_level)

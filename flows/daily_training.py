@@ -1,0 +1,127 @@
+"""The second half of a daily run, with no lock held: from frozen rows to result tables on disk."""
+
+import logging
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+import pyarrow.parquet as pq
+
+from foldhouse.errors import InputError
+from foldhouse.expectations.check import Check
+from foldhouse.expectations.training import check_forecasts_ignore_future
+from foldhouse.features import INPUT_OF
+from foldhouse.flows.workers import workers
+from foldhouse.ml.fold_cache import FoldCache
+from foldhouse.ml.probe import Probe
+from foldhouse.ml.registry import Recipe
+from foldhouse.ml.result_tables import ResultTables
+from foldhouse.ml.series import Series, fold_plan, layouts, make_series, seeded
+from foldhouse.ml.walk_forward import train
+from foldhouse.settings.daily import DailySettings
+from foldhouse.warehouse.frozen import FrozenRows
+
+log = logging.getLogger(__name__)
+
+TICKERS_AT_ONCE = 32
+AddNote = Callable[[str, str, str], None]  # kind, message, ticker
+
+
+def batches(
+    rows: FrozenRows, settings: DailySettings, note: AddNote = lambda *_: None
+) -> Iterator[list[Series]]:
+    """The series that are long enough, a few tickers at a time so that memory does not grow with the universe."""
+    tickers, needed = rows.tickers(), rows_needed(settings)
+    for first in range(0, len(tickers), TICKERS_AT_ONCE):
+        features, targets = rows.read(tickers[first : first + TICKERS_AT_ONCE])
+        targets_of = dict(list(targets.groupby("ticker")))
+        batch = []
+        for ticker, days in features.groupby("ticker"):
+            for horizon in settings.horizons:
+                series = make_series(
+                    str(ticker), days, targets_of.get(ticker, targets[:0]), horizon, settings.train_rows
+                )
+                if (found := len(series.panel.rows)) >= needed:
+                    batch.append(series)
+                    _note_gaps(series, note, with_features=horizon == settings.horizons[0])
+                else:
+                    message = f"{ticker} is too short: {found:,} {horizon}-day targets, of {needed:,} needed."
+                    note("too_short", message, str(ticker))
+        if batch:
+            yield batch
+
+
+def rows_needed(settings: DailySettings) -> int:
+    plan = fold_plan(settings)
+    return plan.rows_needed + settings.first_scored_fold * plan.test_rows
+
+
+def probe_training(rows: FrozenRows, settings: DailySettings, recipes: Sequence[Recipe]) -> list[Check]:
+    """Try the training code for leaks on the first ticker, at the longest horizon, where the purge matters most."""
+    problems: list[str] = []
+    batch = next(batches(rows, settings, lambda kind, message, _: problems.append(message)), None)
+    if batch is None:
+        raise InputError(problems[0])
+    series = max(batch, key=lambda series: series.panel.horizon)
+    probe = Probe(series.panel, seeded(recipes, settings, settings.seed))
+    return check_forecasts_ignore_future(
+        probe.forecasts, probe.days, series.days["feature_date"].dt.date.tolist()
+    )
+
+
+def train_to_folder(
+    rows: FrozenRows,
+    settings: DailySettings,
+    recipes: Sequence[Recipe],
+    cache: FoldCache,
+    folder: Path,
+    note: AddNote,
+) -> None:
+    """Write `<table>/<part>.parquet` for each table of `results`."""
+    fits = reused = 0
+    with workers(settings.jobs) as pool:
+        for part, batch in enumerate(batches(rows, settings, note)):
+            names = list(dict.fromkeys(series.ticker for series in batch))
+            log.info(
+                "Training on %s",
+                ", ".join(names) if len(names) < 5 else f"{len(names)} tickers, {names[0]} to {names[-1]}",
+            )
+            work = {
+                (series, offset): (layout, chosen)
+                for series in batch
+                for offset, layout, chosen in layouts(series, recipes, settings)
+            }
+            results = ResultTables(settings.first_scored_fold)
+            for (series, offset), records in train(work, pool.execute, cache).items():
+                results.add(series, offset, records)
+                fits += sum(len(record.fitted) for record in records if record.recipe.kind != "baseline")
+                reused += sum(record.reused for record in records)
+                for record in records:
+                    if not offset and not any(len(fold.test) for fold in record.layout.folds):
+                        note(
+                            "model_left_out",
+                            f"{record.recipe.name} needs three folds, and has no score.",
+                            series.ticker,
+                        )
+            for name, table in results.tables().items():
+                (folder / name).mkdir(exist_ok=True)
+                pq.write_table(table, folder / name / f"{part:06}.parquet")
+    log.info("Fitted %d folds, and reused %d from the cache", fits - reused, reused)
+
+
+def _note_gaps(series: Series, note: AddNote, with_features: bool) -> None:
+    ticker, panel = series.ticker, series.panel
+    if holes := int(panel.rows[-1] - panel.rows[0] + 1 - len(panel.rows)):
+        reason = "a trading day with no bar lies in between, or the ticker was out of the universe"
+        note("no_target", f"{holes:,} days have no {panel.horizon}-day target: {reason}.", ticker)
+    if not with_features:
+        return
+    for source in dict.fromkeys(INPUT_OF.get(name) for name in series.left_out):
+        names = ", ".join(name for name in series.left_out if INPUT_OF.get(name) == source)
+        reason = f"too little of the first training window has {source or 'a value for it'}"
+        note("feature_left_out", f"Left out {names}: {reason}.", ticker)
+    missing = np.isnan(panel.x[panel.rows]).sum(axis=0)
+    if filled := [
+        f"{name} ({count:,})" for name, count in zip(panel.features, missing, strict=True) if count
+    ]:
+        note("values_filled", f"Missing values took their training mean: {', '.join(filled)}.", ticker)

@@ -1,0 +1,84 @@
+"""The life of a run of any study: its record, its gate and its quality report."""
+
+import logging
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from foldhouse.errors import GateError
+from foldhouse.expectations.check import Check
+from foldhouse.expectations.gate import Judged, judge, save_checks
+from foldhouse.reports.quality import write_quality_report
+from foldhouse.settings.section import StudySettings
+from foldhouse.warehouse.runs import Note, RunRecord, Status, save_run
+from foldhouse.warehouse.store import Draft, writing
+from foldhouse.workspace import Workspace
+
+log = logging.getLogger(__name__)
+
+NAMED_FAILURES = 8
+
+
+@dataclass
+class Run:
+    workspace: Workspace
+    record: RunRecord
+    judged: list[Judged] = field(default_factory=list)
+    is_saved: bool = False
+
+    @property
+    def run_id(self) -> str:
+        return self.record.run_id
+
+    @property
+    def quality_report(self) -> Path:
+        return self.workspace.reports / self.run_id / "quality.html"
+
+    def note(self, kind: str, message: str, ticker: str | None = None) -> None:
+        self.record.notes.append(Note(ticker, kind, message))
+
+    def gate(self, checks: Sequence[Check], declared: Callable[[Check], bool] = lambda check: False) -> None:
+        """Stop the run if a check fails. One that the protocol `declared` marks it leaky instead."""
+        marked = [
+            replace(c, on_failure="declared") if c.on_failure == "stop" and declared(c) else c for c in checks
+        ]
+        judged = judge(marked)
+        self.judged += judged
+        failed = [item for item in judged if not item.passed]
+        self.record.leaky |= any(item.check.on_failure == "declared" for item in failed)
+        if stoppers := [f"  {item}" for item in failed if item.check.on_failure == "stop"]:
+            more = [f"  and {len(stoppers) - NAMED_FAILURES} more"] if len(stoppers) > NAMED_FAILURES else []
+            lines = [
+                "the gate stopped this run, and no result was stored.",
+                *stoppers[:NAMED_FAILURES],
+                *more,
+            ]
+            raise GateError("\n".join([*lines, f"Quality report: {self.quality_report}"]))
+
+    def save(self, draft: Draft, status: Status) -> None:
+        """Write the record, notes and checks. Save as `finished` in the same draft as the results."""
+        save_run(draft.connection, self.record, status)
+        save_checks(draft.connection, self.run_id, self.judged)
+        self.is_saved = True
+
+
+@contextmanager
+def recorded_run(workspace: Workspace, study: str, settings: StudySettings) -> Iterator[Run]:
+    """However a run ends, the warehouse says so and it has a quality report. Bad input alone leaves no trace."""
+    run = Run(workspace, RunRecord(study, settings))
+    try:
+        yield run
+    except BaseException as error:
+        if run.is_saved or isinstance(error, GateError):
+            with writing(workspace) as draft:
+                run.save(draft, _status_after(error))
+            write_quality_report(workspace, run.run_id)
+        raise
+    write_quality_report(workspace, run.run_id)
+
+
+def _status_after(error: BaseException) -> Status:
+    if isinstance(error, GateError):
+        return "stopped"
+    return "failed" if isinstance(error, Exception) else "interrupted"
