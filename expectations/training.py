@@ -31,7 +31,7 @@ def check_forecasts_ignore_future(
                     "with another future": after[day],
                     "after": dates[cut],
                 }
-                for day in np.flatnonzero(_differs(before, after))
+                for day in np.flatnonzero(_differs(before, after)).tolist()
             ]
     if any(moved.values()):
         _refuse_unrepeatable(whole, forecasts(None))

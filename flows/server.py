@@ -49,7 +49,7 @@ def _server_address() -> str:
         "server.register_blocks_on_start": False,
         "server.analytics_enabled": False,
     }
-    with temporary_settings(settings):  # type: ignore[arg-type]
+    with temporary_settings(settings):
         server = SubprocessASGIServer()
         server.start(timeout=300)
     migrated.touch()

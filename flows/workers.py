@@ -102,9 +102,8 @@ def _worth_workers(jobs: Sequence[Job]) -> bool:
 @contextmanager
 def _process_pool(count: int) -> Iterator[ProcessPoolTaskRunner]:
     others = set(multiprocessing.active_children())
-    # Ctrl-C reaches every process of the terminal. Only this one answers it, and ends the workers.
     with ProcessPoolTaskRunner(
-        count, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN)
+        count, initializer=_ignore_ctrl_c
     ) as runner:
         try:
             yield runner
@@ -112,3 +111,8 @@ def _process_pool(count: int) -> Iterator[ProcessPoolTaskRunner]:
             for worker in set(multiprocessing.active_children()) - others:
                 worker.terminate()
             raise
+
+
+def _ignore_ctrl_c() -> None:
+    """It reaches every process of the terminal. Only the parent answers it, and ends the workers."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)

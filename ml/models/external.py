@@ -143,5 +143,5 @@ def _seed_estimator(estimator: Any, seed: int) -> None:
 
 
 def _importances(estimator: Any, train: Sample) -> FloatArray | None:
-    values = getattr(estimator, "feature_importances_", None)
-    return np.asarray(values, dtype=np.float64) if np.shape(values) == train.history.shape[1:] else None
+    values = np.asarray(getattr(estimator, "feature_importances_", []), dtype=np.float64)
+    return values if values.shape == train.history.shape[1:] else None

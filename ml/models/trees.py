@@ -69,7 +69,8 @@ class Trees:
         return self
 
     def predict(self, test: Sample) -> FloatArray:
-        return np.mean([member.inplace_predict(test.x) for member in self.members], axis=0, dtype=np.float64)
+        boosted, forest = (member.inplace_predict(test.x).astype(np.float64) for member in self.members)
+        return (boosted + forest) / 2
 
 
 class BoostedDirection(DirectionModel):
