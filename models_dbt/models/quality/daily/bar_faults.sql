@@ -42,7 +42,7 @@ judged as (
             when bars.is_repeat and bars.high > bars.low and bars.volume > 0 then 'stale: repeats the bar before'
             when
                 bars.volume = 0 and bars.date > tickers.first_traded
-                and bars.close = bars.last_close and bars.high is not distinct from bars.low
+                and bars.close = bars.last_close and coalesce(bars.high = bars.low, true)
                 then 'stale: nothing traded'
         end as fault
     from bars
