@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 
 LISTED = 40
 
+Replace = Annotated[bool, typer.Option("--replace", help="Drop each ticker's stored bars first.")]
+
 app = typer.Typer(no_args_is_help=True, help="Load files or folders into the warehouse.")
 
 
@@ -33,7 +35,7 @@ def prices(
     paths: Paths,
     ticker: Ticker = None,
     exchange: Exchange = None,
-    replace: Annotated[bool, typer.Option("--replace", help="Drop each ticker's stored bars first.")] = False,
+    replace: Replace = False,
     encoding: Encoding = "utf-8",
     date_format: DateFormat = None,
     decimal: Decimal = None,
@@ -47,6 +49,63 @@ def prices(
     finish(
         load_prices(workspace_of(context), paths, options, ticker=ticker, exchange=exchange, replace=replace)
     )
+
+
+@app.command()
+def minutes(
+    context: typer.Context,
+    paths: Paths,
+    ticker: Ticker = None,
+    exchange: Exchange = None,
+    replace: Replace = False,
+    encoding: Encoding = "utf-8",
+    date_format: DateFormat = None,
+    decimal: Decimal = None,
+    column: Columns = None,
+    timezone: Timezone = None,
+) -> None:
+    """Load one-minute bars, from tables or Massive's saved JSON."""
+    from foldhouse.flows.load import load_minutes
+
+    options = ReadOptions.from_flags(encoding, date_format, decimal, column, timezone)
+    finish(
+        load_minutes(workspace_of(context), paths, options, ticker=ticker, exchange=exchange, replace=replace)
+    )
+
+
+@app.command()
+def macro(
+    context: typer.Context,
+    paths: Paths,
+    series: Annotated[
+        str | None, typer.Option("--series", "--ticker", help="The series. [default: the column's header]")
+    ] = None,
+    encoding: Encoding = "utf-8",
+    date_format: DateFormat = None,
+    decimal: Decimal = None,
+    column: Columns = None,
+) -> None:
+    """Load FRED files, and ALFRED files with vintages."""
+    from foldhouse.flows.load import load_macro
+
+    options = ReadOptions.from_flags(encoding, date_format, decimal, column)
+    finish(load_macro(workspace_of(context), paths, options, series=series))
+
+
+@app.command()
+def universe(
+    context: typer.Context,
+    paths: Paths,
+    replace: Annotated[bool, typer.Option("--replace", help="Drop the whole stored universe first.")] = False,
+    encoding: Encoding = "utf-8",
+    date_format: DateFormat = None,
+    column: Columns = None,
+) -> None:
+    """Load each ticker's days of membership: ticker, start, end."""
+    from foldhouse.flows.load import load_universe
+
+    options = ReadOptions.from_flags(encoding, date_format, columns=column)
+    finish(load_universe(workspace_of(context), paths, options, replace=replace))
 
 
 def finish(load: "Load") -> None:

@@ -8,12 +8,18 @@ from pathlib import Path
 from typing import TypeVar
 
 from foldhouse.errors import InputError
-from foldhouse.warehouse import store
+from foldhouse.warehouse import dbt, store
 from foldhouse.warehouse.bars import Delivery, Landing, deliveries_of
+from foldhouse.warehouse.files.macro import read_macro
+from foldhouse.warehouse.files.minutes import MINUTE_SUFFIXES, read_minutes
 from foldhouse.warehouse.files.options import ReadOptions
 from foldhouse.warehouse.files.prices import read_prices
 from foldhouse.warehouse.files.table import NO_OPTIONS, find_files
+from foldhouse.warehouse.files.universe import read_universe
 from foldhouse.warehouse.loads import Entry, Load
+from foldhouse.warehouse.macro import land_macro
+from foldhouse.warehouse.minutes import MinuteLanding
+from foldhouse.warehouse.universe import land_universe
 from foldhouse.workspace import Workspace
 
 Content = TypeVar("Content")
@@ -37,6 +43,51 @@ def load_prices(
     with loading(workspace, "prices") as (draft, load):
         deliveries = (each for _, found in read_each(files, read, load, ahead=64) for each in found)
         Landing(draft.connection, load, exchange, replace=replace).land(deliveries)
+    return load
+
+
+def load_minutes(
+    workspace: Workspace,
+    paths: Iterable[Path],
+    options: ReadOptions = NO_OPTIONS,
+    *,
+    ticker: str | None = None,
+    exchange: str | None = None,
+    replace: bool = False,
+) -> Load:
+    files = find_files(paths, MINUTE_SUFFIXES)
+    with loading(workspace, "minutes") as (draft, load):
+        landing = MinuteLanding(draft.connection, load, exchange, replace=replace)
+        for path, bars in read_each(files, lambda path: read_minutes(path, options, ticker), load):
+            landing.land(bars, str(path))
+    return load
+
+
+def load_macro(
+    workspace: Workspace,
+    paths: Iterable[Path],
+    options: ReadOptions = NO_OPTIONS,
+    *,
+    series: str | None = None,
+) -> Load:
+    files = find_files(paths)
+    with loading(workspace, "macro") as (draft, load):
+        for path, found in read_each(files, lambda path: read_macro(path, options, series), load):
+            for name, observations in found.items():
+                land_macro(draft.connection, load, str(path), name, observations)
+        if load.changed:
+            dbt.build(draft, ["macro"])
+    return load
+
+
+def load_universe(
+    workspace: Workspace, paths: Iterable[Path], options: ReadOptions = NO_OPTIONS, *, replace: bool = False
+) -> Load:
+    """Half a universe would be a biased one, so one refused file stops all."""
+    files = find_files(paths)
+    spells = [spell for path in files for spell in read_universe(path, options)]
+    with loading(workspace, "universe") as (draft, load):
+        land_universe(draft.connection, load, ", ".join(map(str, files)), spells, replace)
     return load
 
 

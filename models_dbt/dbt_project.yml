@@ -12,6 +12,7 @@ models:
     +persist_docs: { relation: true, columns: true }
     staging:
       +schema: staging
+      macro: { +tags: macro }
       daily: { +tags: daily }
     quality:
       +schema: quality

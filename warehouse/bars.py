@@ -2,11 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from foldhouse.errors import InputError
@@ -15,6 +13,7 @@ from foldhouse.warehouse.calendars import Days, Sessions
 from foldhouse.warehouse.loads import Entry, Load, append
 from foldhouse.warehouse.seams import ADJUSTED, CLOSE, EXACT, FIELDS, SPLIT, VOLUME, Bars, join
 from foldhouse.warehouse.store import Connection, Draft
+from foldhouse.warehouse.tickers import rows_by_ticker
 
 BATCH_ROWS = 1_000_000
 FIRST_DAY, LAST_DAY = np.datetime64("1800-01-01"), np.datetime64("2199-12-31")
@@ -73,16 +72,8 @@ def _by_ticker(table: pa.Table) -> Iterator[tuple[str, Bars]]:
         if name in table.column_names:
             values[row] = table[name].to_numpy()
     bars = Bars(table["date"].to_numpy().astype("datetime64[D]", copy=False), values)
-    tickers = table["ticker"].cast(pa.string())
-    if len(table) and pc.all(pc.equal(tickers, tickers[0])).as_py():
-        yield tickers[0].as_py(), bars
-        return
-    names = pc.unique(tickers)
-    codes = pc.index_in(tickers, names).to_numpy()
-    order = np.argsort(codes, kind="stable")
-    bounds = np.searchsorted(codes[order], np.arange(len(names) + 1))
-    for name, (start, stop) in zip(names.to_pylist(), pairwise(bounds), strict=True):
-        yield name, bars[order[start:stop]]
+    for ticker, rows in rows_by_ticker(table):
+        yield ticker, bars if rows is None else bars[rows]
 
 
 def _one_a_day(bars: Bars) -> tuple[Bars, Bars]:

@@ -35,6 +35,10 @@ class Load:
     def errors(self) -> list[str]:
         return [entry.error for entry in self.entries if entry.error]
 
+    @property
+    def changed(self) -> bool:
+        return any(entry.added or entry.replaced for entry in self.entries)
+
     def record(self, connection: Connection) -> None:
         if self.entries:
             rows = [{"load_id": self.load_id, "kind": self.kind} | asdict(entry) for entry in self.entries]

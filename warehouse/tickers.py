@@ -1,6 +1,13 @@
-"""How tickers are spelt."""
+"""How tickers are spelt, and how a table is parted by them."""
 
 import unicodedata
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from foldhouse.errors import InputError
 from foldhouse.features import MARKET_SERIES
@@ -16,3 +23,17 @@ def ticker_name(written: str) -> str:
             f"{written[:MAX_LENGTH]!r} cannot be a ticker. Use 1 to {MAX_LENGTH} visible characters."
         )
     return f"^{name}" if f"^{name}" in MARKET_SERIES else name
+
+
+def rows_by_ticker(table: pa.Table) -> Iterator[tuple[str, NDArray[np.intp] | None]]:
+    """Each ticker and its rows in order, or None for them if it has all."""
+    tickers = table["ticker"].cast(pa.string())
+    names = pc.unique(tickers)
+    if len(names) == 1:
+        yield names[0].as_py(), None
+        return
+    codes = pc.index_in(tickers, names).to_numpy()
+    order = np.argsort(codes, kind="stable")
+    bounds = np.searchsorted(codes[order], np.arange(len(names) + 1))
+    for name, (start, stop) in zip(names.to_pylist(), pairwise(bounds), strict=True):
+        yield name, order[start:stop]

@@ -4,6 +4,10 @@ sources:
     tables:
       - name: daily_bars
       - name: declared_moves
+      - name: macro_series
+      - name: macro_values
+      - name: minute_bars
+      - name: minute_tickers
       - name: sessions
       - name: tickers
       - name: universe

@@ -22,7 +22,20 @@ BLANKS = pa.array(
             "n/a",
             "<na>",
         ),
-        *("n.a.", "nd", "#n/a", "#n/a n/a", "#value!", "#div/0!", "#ref!", "#num!", "#name?", "#null!"),
+        *(
+            "n.a.",
+            "nd",
+            "#na",
+            "#n/a",
+            "#n/a n/a",
+            "#value!",
+            "#div/0!",
+            "#ref!",
+            "#num!",
+            "#name?",
+            "#null!",
+        ),
+        *("present", "current", "today", "now"),
     ]
 )
 

@@ -1,6 +1,5 @@
 """Daily price files."""
 
-import re
 from pathlib import Path
 
 import pyarrow as pa
@@ -19,7 +18,7 @@ from foldhouse.warehouse.files.synonyms import (
     TICKER,
     VOLUME,
 )
-from foldhouse.warehouse.files.table import LINE, read_table
+from foldhouse.warehouse.files.table import LINE, name_of, read_table
 from foldhouse.warehouse.tickers import ticker_name
 
 COLUMNS = (
@@ -40,10 +39,6 @@ COLUMNS = (
     ),
     TICKER,
 )
-# AAPL (1).csv.gz, as a browser names a second download.
-FILE_ENDING = re.compile(
-    r"( ?\(\d+\))?(\.(csv|tsv|txt|parquet|pq|xlsx|xlsm|json|dat))?(\.gz)?$", re.IGNORECASE
-)
 
 
 def read_prices(path: Path, options: ReadOptions, ticker: str | None = None) -> pa.Table:
@@ -63,7 +58,7 @@ def with_tickers(table: pa.Table, path: Path, ticker: str | None) -> pa.Table:
     """Name each row's ticker: the one given, else the symbol column, else the file's name."""
     has_symbols = "ticker" in table.column_names and table["ticker"].null_count < len(table)
     if not has_symbols:
-        return _named(table, ticker_name(ticker or FILE_ENDING.sub("", path.name, count=1)))
+        return _named(table, ticker_name(ticker or name_of(path)))
     written = pc.unique(table["ticker"]).drop_null()
     names = [ticker_name(symbol) for symbol in written.to_pylist()]
     if len(set(names)) == 1:

@@ -116,6 +116,8 @@ def _parse(name: str, cells: pa.ChunkedArray, options: ReadOptions) -> Stamps:
         text = tidy(cells.cast(pa.string()))
     except pa.ArrowException:
         raise CellError(0, f"{name} holds {cells.type}, not dates. Pass --column {name}=NAME.") from None
+    if text.null_count == len(text):
+        return Stamps(text.cast(pa.int64()))
     if options.date_format and "%" in options.date_format:
         return _parse_by_pattern(name, text, options.date_format)
     with suppress(pa.ArrowInvalid):

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -22,6 +23,10 @@ from foldhouse.warehouse.files.stamps import parse_dates, parse_instants
 LINE = "_line"
 SUFFIXES = (".csv", ".tsv", ".txt", ".parquet", ".pq", ".xlsx", ".xlsm", ".xls")
 SUMMARY = re.compile(r"(grand )?totals?|sum|summe|gesamt|average|mean|highest|lowest|合计", re.IGNORECASE)
+# AAPL (1).csv.gz, as a browser names a second download.
+FILE_ENDING = re.compile(
+    r"( ?\(\d+\))?(\.(csv|tsv|txt|parquet|pq|xlsx|xlsm|json|dat))?(\.gz)?$", re.IGNORECASE
+)
 NOTE_ROWS = 20
 NO_OPTIONS = ReadOptions()
 
@@ -48,6 +53,10 @@ def _tables_in(folder: Path, suffixes: tuple[str, ...]) -> list[Path]:
         names = [name for name in names if not name.lower().startswith(("readme", "license", *clutter))]
         found += [Path(parent, name) for name in names if name.lower().removesuffix(".gz").endswith(suffixes)]
     return sorted(found)
+
+
+def name_of(path: Path) -> str:
+    return FILE_ENDING.sub("", path.name, count=1)
 
 
 def read_table(
@@ -99,7 +108,10 @@ def _parse(cells: Cells, wanted: dict[Column, int], options: ReadOptions) -> dic
     for column, at in wanted.items():
         values = cells.columns[at]
         if column.kind == "date":
-            parsed[column.name] = parse_dates(column.name, values, options)
+            rest = [
+                cells.columns[other] for each, other in wanted.items() if each.kind == "date" and other != at
+            ]
+            parsed[column.name] = _dates_beside(column.name, values, rest, options)
         elif column.kind == "instant":
             clock = next(
                 (unread[name] for name in ("time", "zeit", "uhrzeit", "时间") if name in unread), None
@@ -113,6 +125,19 @@ def _parse(cells: Cells, wanted: dict[Column, int], options: ReadOptions) -> dic
             raise CellError(row, f"{column.name} is empty. Fill it in, or remove the row.")
     parsed |= parse_numbers(numbers, list(unread.values()), options.decimal, cells.implies_point)
     return {column.name: parsed[column.name] for column in wanted}
+
+
+def _dates_beside(
+    name: str, cells: pa.ChunkedArray, rest: list[pa.ChunkedArray], options: ReadOptions
+) -> pa.ChunkedArray:
+    """Where a column leaves the order of day and month open, the file's other dates may settle it."""
+    try:
+        return parse_dates(name, cells, options)
+    except CellError:
+        chunks = [chunk for column in (cells, *rest) if column.type == cells.type for chunk in column.chunks]
+        with suppress(CellError):
+            return parse_dates(name, pa.chunked_array(chunks, cells.type), options)[: len(cells)]
+        raise
 
 
 def _with_clock(days: pa.ChunkedArray, clock: pa.ChunkedArray | None) -> pa.ChunkedArray:

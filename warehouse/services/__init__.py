@@ -1,0 +1,1 @@
+"""Clients of outside services. They return rows and never touch the warehouse."""
