@@ -114,4 +114,6 @@ def _differs(before: pa.ChunkedArray, after: pa.ChunkedArray) -> Any:
     # Near zero, noise is measured against the column's usual size.
     sizes = np.abs(old[np.isfinite(old) & (old != 0)])
     typical = np.median(sizes[:: len(sizes) // 1000 + 1]) if len(sizes) else 1
-    return ~np.isclose(old, new, rtol=TOLERANCE, atol=TOLERANCE * typical, equal_nan=True)
+    # In single precision, that noise can tip the rounding by a whole last place.
+    rtol = max(TOLERANCE, 2 * float(np.finfo(old.dtype).eps))
+    return ~np.isclose(old, new, rtol=rtol, atol=TOLERANCE * typical, equal_nan=True)

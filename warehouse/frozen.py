@@ -2,7 +2,7 @@
 
 import hashlib
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -53,7 +53,7 @@ def freeze(
 ) -> FrozenRows:
     """Only the named features are written. `close` among them is the adjusted close, for the price target."""
     columns = ", ".join("bars.close" if name == "close" else f"daily.{quote_name(name)}" for name in features)
-    queries = {
+    queries: dict[str, tuple[str, Mapping[str, object]]] = {
         "features": (
             f"select daily.ticker, daily.feature_date, {columns} from features.daily "
             "join staging.daily_bars as bars on daily.ticker = bars.ticker and daily.feature_date = bars.date "
@@ -62,6 +62,16 @@ def freeze(
         ),
         "targets": (TARGETS, {"tickers": list(tickers), "horizons": list(horizons)}),
     }
+    return FrozenRows(freeze_queries(workspace, source, queries, features))
+
+
+def freeze_queries(
+    workspace: Workspace,
+    source: Connection,
+    queries: Mapping[str, tuple[str, Mapping[str, object]]],
+    features: Sequence[str],
+) -> Path:
+    """Write each query, with its parameters, to <name>.parquet in a folder that is named by their content."""
     parent = workspace.frozen_rows("")
     parent.mkdir(exist_ok=True)
     digest = hashlib.sha256(repr(list(features)).encode())
@@ -76,4 +86,4 @@ def freeze(
         folder = workspace.frozen_rows(digest.hexdigest()[:16])
         if not folder.exists():
             partial.rename(folder)
-    return FrozenRows(folder)
+    return folder
