@@ -33,6 +33,10 @@ def print_rows(columns: Sequence[str], rows: Sequence[Sequence[Any]], style: For
         _print_table(columns, rows)
 
 
+def print_lines(lines: Sequence[str]) -> None:
+    print(*map(_cell, lines), sep="\n")
+
+
 def _json_value(value: Any) -> Any:
     return None if isinstance(value, float) and not math.isfinite(value) else value
 

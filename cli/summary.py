@@ -1,6 +1,7 @@
 """What a run prints as it ends. Every figure comes from a view."""
 
-from foldhouse.cli.console import print_rows
+from foldhouse.cli.console import print_lines, print_rows
+from foldhouse.warehouse.evaluation.verdicts import verdict_lines
 from foldhouse.warehouse.notes import notes_of
 from foldhouse.warehouse.store import connect
 from foldhouse.workspace import Workspace
@@ -30,6 +31,13 @@ def print_daily_run(workspace: Workspace, run_id: str) -> None:
     if len(rows) > MOST_ROWS:
         print(f"... and {len(rows) - MOST_ROWS:,} more rows in metrics.model_comparison")
     print_notes(workspace, run_id)
+    print_verdicts(workspace, run_id)
+
+
+def print_verdicts(workspace: Workspace, run_id: str) -> None:
+    with connect(workspace) as connection:
+        print()
+        print_lines(verdict_lines(connection, run_id))
 
 
 def print_notes(workspace: Workspace, run_id: str) -> None:

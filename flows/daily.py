@@ -9,6 +9,7 @@ from prefect import flow, task
 from prefect.cache_policies import NO_CACHE
 
 from foldhouse.expectations.training import check_stored_results
+from foldhouse.flows.analysis import analyse
 from foldhouse.flows.daily_gate import Gated, build_and_gate
 from foldhouse.flows.daily_training import probe_training, train_to_folder
 from foldhouse.flows.runs import Run, recorded_run
@@ -96,3 +97,4 @@ def store(run: Run, settings: DailySettings, recipes: Sequence[Recipe], gated: G
             check_stored_results(draft.connection, run.run_id, [r.name for r in recipes if r.kind == "stack"])
         )
         run.save(draft, "finished")
+        analyse(draft, run.run_id)

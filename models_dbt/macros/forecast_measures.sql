@@ -22,7 +22,9 @@
             abs(y_true) > 0.001 as moved,
             if(tested, y_pred * (y_pred - 2 * y_true), null) as loss_over_zero,
             -- Clark and West's (2007) adjusted loss difference, multiplied out.
-            if(tested, 2 * (y_true - benchmark) * (y_pred - benchmark), null) as adjusted_gain
+            if(tested, 2 * (y_true - benchmark) * (y_pred - benchmark), null) as adjusted_gain,
+            if(tested, y_pred, null) as tested_pred,
+            (y_true - benchmark) * (y_true - benchmark) as surprise
         from {{ relation }}
     ),
 
@@ -47,13 +49,18 @@
             1e4 * avg(abs(y_true - y_pred)) as mae_bps,
             stddev_samp(y_pred) / nullif(stddev_samp(y_true), 0) as sd_ratio,
             {{ mean_t('loss_over_zero') }} as dm_stat,
-            avg(adjusted_gain) / nullif(sqrt(var_pop(adjusted_gain) / n_tested), 0) as cw_stat
+            avg(adjusted_gain) / nullif(sqrt(var_pop(adjusted_gain) / n_tested), 0) as cw_stat,
+            if(stddev_pop(tested_pred) > 1e-5 * abs(avg(tested_pred)), covar_pop(y_true, tested_pred), null) as tracking,
+            -- The mean of surprise * (y_pred - its mean)^2, multiplied out so that one pass gives it.
+            avg(surprise * tested_pred * tested_pred) - 2 * avg(tested_pred) * avg(surprise * tested_pred)
+            + pow(avg(tested_pred), 2) * avg(if(tested, surprise, null)) as tracking_variance
         from terms
         group by {{ keys }}
     )
 
     select
-        * exclude (tested_hits, tested_ups, tested_calls),
+        * exclude (tested_hits, tested_ups, tested_calls, tracking, tracking_variance),
+        if(tracking_variance > 0, tracking / sqrt(tracking_variance / n_tested), null) as tracking_stat,
         {{ pesaran_timmermann('tested_hits', 'tested_ups', 'tested_calls', 'n_tested') }} as pt_stat,
         n_tested * {{ '(1 - ' ~ majority('tested_ups') ~ ') * (1 - ' ~ majority('tested_calls') ~ ')' }} as pt_rarest_cell,
         {{ normal_cdf('-pt_stat') }} as pt_p,
@@ -69,10 +76,11 @@
 
 {% macro further_measures() -%}
     hit_rate_ex_flat, majority_rate_ex_flat, flat_share, forecast_up_rate, mae_bps, sd_ratio,
-    n_tested, pt_stat, pt_rarest_cell, dm_stat, cw_stat, first_date, last_date
+    n_tested, pt_stat, pt_rarest_cell, dm_stat, cw_stat, tracking_stat, first_date, last_date
 {%- endmacro %}
 
-{# forecast_measures for each model's whole series, with the spread of its R2 over folds. #}
+{# forecast_measures for each model's whole series, with the spread of its R2 over folds.
+   `relation` is read twice, so it must not be a CTE: DuckDB would store that, reading every run to do so. #}
 {% macro pooled_measures(relation) -%}
     with pooled as ({{ forecast_measures(relation, series_key()) }}),
 

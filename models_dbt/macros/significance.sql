@@ -34,3 +34,27 @@
         from {{ relation }}
     )
 {%- endmacro %}
+
+{# Window: the rank of x within `partition`, from 1. Ties share the mean of their ranks. #}
+{% macro mid_rank(x, partition) -%}
+    (rank() over (partition by {{ partition }} order by {{ x }})
+    + count(*) over (partition by {{ partition }} order by {{ x }})) / 2
+{%- endmacro %}
+
+{# Aggregate: Mann and Whitney's U of the rows that are `chosen`, from their mid_rank among all rows. #}
+{% macro rank_sum_u(rank, chosen) -%}
+    (sum(if({{ chosen }}, {{ rank }}, 0)) - count_if({{ chosen }}) * (count_if({{ chosen }}) + 1) / 2)
+{%- endmacro %}
+
+{# The rule of thumb of Newey and West (1994) for the number of lags. #}
+{% macro newey_west_lags(n) -%}
+    floor(4 * pow({{ n }} / 100, 2 / 9))::bigint
+{%- endmacro %}
+
+{# The variance of the sum of a time-ordered list of centred terms, with Bartlett weights (Newey and West, 1987). #}
+{% macro newey_west_variance(terms, lags) -%}
+    list_dot_product({{ terms }}, {{ terms }}) + 2 * list_sum(list_transform(
+        range(1, {{ lags }} + 1),
+        lambda _k: (1 - _k / ({{ lags }} + 1)) * list_dot_product({{ terms }}[_k + 1:], {{ terms }}[:-_k - 1])
+    ))
+{%- endmacro %}

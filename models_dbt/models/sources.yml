@@ -13,9 +13,13 @@ sources:
       - name: universe
   - name: results
     tables:
+      - name: confidence_sets
+      - name: correlated_nulls
+      - name: fold_shifts
       - name: folds
       - name: models
       - name: notes
       - name: outcomes
       - name: predictions
       - name: runs
+      - name: trials

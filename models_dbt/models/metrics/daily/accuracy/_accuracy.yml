@@ -31,6 +31,9 @@ models:
       - &n_folds {name: n_folds, description: Folds with a scored day.}
       - &cw_stat {name: cw_stat, description: Clark-West statistic against the historical mean. Positive favours the model.}
       - &cw_p {name: cw_p, description: Its upper-tail p-value.}
+      - &tracking_stat
+        name: tracking_stat
+        description: The covariance of forecast and outcome over its robust standard error; NULL for a constant forecast.
       - &dm_stat
         name: dm_stat
         description: Diebold-Mariano statistic of squared error against a forecast of zero. Negative favours the model.
@@ -78,6 +81,7 @@ models:
       - *pt_rarest_cell
       - *dm_stat
       - *cw_stat
+      - *tracking_stat
       - *first_date
       - *last_date
       - *r2_fold_median
@@ -96,7 +100,7 @@ models:
       - *seed
       - *fold_offset
       - *model
-      - {name: fold_id, description: "{{ doc('metric_fold_id') }}"}
+      - &fold_id {name: fold_id, description: "{{ doc('metric_fold_id') }}"}
       - *n
       - *n_tested
       - *hit_rate
@@ -116,5 +120,97 @@ models:
       - *pt_rarest_cell
       - *dm_stat
       - *cw_stat
+      - *tracking_stat
       - *first_date
       - *last_date
+
+  - name: classification
+    description: >-
+      One row per run, ticker, model, horizon, seed and fold offset, with up as the positive class.
+    columns:
+      - *run_id
+      - *ticker
+      - *horizon
+      - *seed
+      - *fold_offset
+      - *model
+      - *n
+      - {name: precision, description: The share of up calls that were right.}
+      - {name: recall, description: The share of up days that were called.}
+      - {name: f1, description: The harmonic mean of precision and recall.}
+      - {name: brier, description: The mean squared error of p_up; NULL for a model without it.}
+      - {name: auc, description: "The area under the ROC curve of p_up, ties counting half."}
+      - {name: true_up, description: Up days called up.}
+      - {name: false_up, description: Down days called up.}
+      - {name: false_down, description: Up days called down.}
+      - {name: true_down, description: Down days called down.}
+
+  - name: price_errors
+    description: >-
+      One row per run, ticker, model, horizon, seed and fold offset: errors of the implied price, each beside that
+      of "tomorrow equals today". Prices wander slowly, so every model's R2 is near 1.
+    columns:
+      - *run_id
+      - *ticker
+      - *horizon
+      - *seed
+      - *fold_offset
+      - *model
+      - *n
+      - {name: r2, description: R2 of the implied price against the mean price.}
+      - {name: naive_r2, description: The same for the last close.}
+      - {name: rmse, description: "Root mean squared error, in the price's units."}
+      - {name: naive_rmse, description: The same for the last close.}
+      - {name: mae, description: "Mean absolute error, in the price's units."}
+      - {name: naive_mae, description: The same for the last close.}
+      - {name: mape, description: Mean absolute error as a share of the price.}
+      - {name: naive_mape, description: The same for the last close.}
+
+  - name: pairwise
+    description: >-
+      One row per run, ticker, horizon, seed, fold offset and pair of models, in alphabetical order.
+    columns:
+      - *run_id
+      - *ticker
+      - *horizon
+      - *seed
+      - *fold_offset
+      - *n_tested
+      - {name: model_a, description: The first model.}
+      - {name: model_b, description: The second model.}
+      - {name: dm_stat, description: Diebold-Mariano statistic of squared error. Negative favours model_a.}
+      - {name: dm_p, description: "Its two-sided p-value, uncorrected."}
+
+  - name: aligned_predictions
+    description: >-
+      One row per run, ticker, horizon, seed, fold offset and day of the common window.
+    columns:
+      - *run_id
+      - *ticker
+      - *horizon
+      - *seed
+      - *fold_offset
+      - {name: feature_date, description: "{{ doc('metric_feature_date') }}"}
+      - {name: target_date, description: "{{ doc('metric_target_date') }}"}
+      - {name: close_t, description: The adjusted close of feature_date.}
+      - {name: y_true, description: The log return from feature_date to target_date.}
+      - {name: benchmark, description: The mean of every target known on feature_date.}
+      - {name: forecasts, description: "Every model's forecast by name, as in forecasts['ridge']."}
+
+  - name: interval_coverage
+    description: >-
+      One row per run, ticker, model, horizon, seed, fold offset and fold that has intervals.
+    columns:
+      - *run_id
+      - *ticker
+      - *horizon
+      - *seed
+      - *fold_offset
+      - *model
+      - *fold_id
+      - *n
+      - {name: coverage, description: The share of outcomes inside the interval.}
+      - {name: nominal, description: The share that the interval aims at.}
+      - {name: width_bps, description: "Its mean width, in basis points."}
+      - {name: share_below, description: The share of outcomes under it.}
+      - {name: share_above, description: The share of outcomes over it.}

@@ -1,9 +1,5 @@
-with forecasts as (
-    select * from {{ ref('common_predictions') }}
-),
-
-measures as (
-    {{ pooled_measures('forecasts') }}
+with measures as (
+    {{ pooled_measures(ref('common_predictions')) }}
 )
 
 select * from measures

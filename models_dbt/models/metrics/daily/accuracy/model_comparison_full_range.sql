@@ -1,13 +1,15 @@
-with forecasts as (
-    select
-        *,
-        (row_number() over (partition by {{ series_key() }} order by target_date) - 1) % horizon = 0 as tested
-    from {{ source('results', 'predictions') }}
-    where scored
-),
+{%- set own_days -%}
+    (
+        select
+            *,
+            (row_number() over (partition by {{ series_key() }} order by target_date) - 1) % horizon = 0 as tested
+        from {{ source('results', 'predictions') }}
+        where scored
+    )
+{%- endset -%}
 
-measures as (
-    {{ pooled_measures('forecasts') }}
+with measures as (
+    {{ pooled_measures(own_days) }}
 )
 
 select

@@ -1,0 +1,238 @@
+"""The metrics views again, from statsmodels, SciPy and scikit-learn: the tests' oracle and the benchmark's peer.
+
+Each public function is named after a view, takes one run's common window, and is indexed by that view's key.
+"""
+
+from collections.abc import Callable, Iterator
+from itertools import combinations, product
+
+import numpy as np
+import pandas as pd
+import statsmodels.api as sm
+from scipy import stats
+from sklearn import metrics
+from statsmodels.stats.diagnostic import pesaran_timmermann
+from statsmodels.stats.multitest import multipletests
+from statsmodels.tsa.stattools import diebold_mariano_test
+
+from foldhouse.ml.sample import FloatArray
+
+WINDOW = ["ticker", "horizon", "seed", "fold_offset"]
+SERIES = [*WINDOW, "model"]
+Row = dict[str, float | str]
+
+
+def common_window(predictions: pd.DataFrame) -> pd.DataFrame:
+    scored = predictions[predictions.scored]
+    models = scored.groupby(WINDOW).model.transform("nunique")
+    return with_tested(scored[scored.groupby([*WINDOW, "target_date"]).model.transform("size") == models])
+
+
+def with_tested(rows: pd.DataFrame) -> pd.DataFrame:
+    rows = rows.sort_values([*SERIES, "target_date"], ignore_index=True)
+    return rows.assign(tested=rows.groupby(SERIES).cumcount() % rows.horizon == 0)
+
+
+def _each(
+    rows: pd.DataFrame, key: list[str], measure: Callable[[pd.DataFrame], Iterator[Row]], *inner: str
+) -> pd.DataFrame:
+    found = [dict(zip(key, k, strict=True)) | row for k, group in rows.groupby(key) for row in measure(group)]
+    return pd.DataFrame(found).set_index([*key, *inner])
+
+
+def _diebold_mariano(y: FloatArray, a: FloatArray, b: FloatArray) -> Row:
+    if np.ptp((y - a) ** 2 - (y - b) ** 2) == 0:
+        return {"dm_stat": np.nan, "dm_p": np.nan}
+    test = diebold_mariano_test(y, a, b, lags=0, harvey_adj=True)
+    return {"dm_stat": test.statistic, "dm_p": test.pvalue}
+
+
+def _accuracy(days: pd.DataFrame) -> Iterator[Row]:
+    y, forecast, mean, tested = (days[c].to_numpy() for c in ("y_true", "y_pred", "benchmark", "tested"))
+    up, hit, moved = y > 0, (y > 0) == (forecast > 0), abs(y) > 0.001
+    row: Row = dict.fromkeys(
+        ["pt_stat", "pt_p", "cw_stat", "cw_p", "dm_stat", "dm_p", "tracking_stat"], np.nan
+    ) | {
+        "n": len(y),
+        "n_tested": tested.sum(),
+        "hit_rate": hit.mean(),
+        "majority_rate": max(up.mean(), 1 - up.mean()),
+        "hit_rate_ex_flat": hit[moved].mean(),
+        "majority_rate_ex_flat": max(up[moved].mean(), 1 - up[moved].mean()),
+        "flat_share": 1 - moved.mean(),
+        "r2_oos": 1 - ((y - forecast) ** 2).sum() / (((y - mean) ** 2).sum() or np.nan),
+        "rmse_bps": 1e4 * np.sqrt(((y - forecast) ** 2).mean()),
+        "mae_bps": 1e4 * abs(y - forecast).mean(),
+        "sd_ratio": forecast.std() / y.std() if np.ptp(y) else np.nan,
+    }
+    y, forecast, mean = y[tested], forecast[tested], mean[tested]
+    if 0 < (y > 0).mean() < 1 and 0 < (forecast > 0).mean() < 1:
+        test = pesaran_timmermann(y, forecast, alternative="larger")
+        row |= {"pt_stat": test.statistic, "pt_p": test.pvalue}
+    gain = (y - mean) ** 2 - (y - forecast) ** 2 + (mean - forecast) ** 2
+    if len(y) and np.ptp(gain) > 1e-18:
+        t = sm.OLS(gain, np.ones_like(gain)).fit(cov_type="HC0").tvalues[0]
+        row |= {"cw_stat": t, "cw_p": stats.norm.sf(t)}
+    if len(y) and np.ptp(forecast):
+        centred = forecast - forecast.mean()
+        row["tracking_stat"] = y @ centred / np.linalg.norm((y - mean) * centred)
+    yield row | (_diebold_mariano(y, forecast, 0 * y) if len(y) else {})
+
+
+def by_fold(common: pd.DataFrame) -> pd.DataFrame:
+    return _each(common, [*SERIES, "fold_id"], _accuracy)
+
+
+def model_comparison(common: pd.DataFrame) -> pd.DataFrame:
+    errors = common.assign(a=(common.y_true - common.y_pred) ** 2, b=(common.y_true - common.benchmark) ** 2)
+    sums = errors.groupby([*SERIES, "fold_id"])[["a", "b"]].sum()
+    r2 = (1 - sums.a / sums.b.replace(0, np.nan)).groupby(SERIES)
+    return _each(common, SERIES, _accuracy).join(
+        r2.agg(r2_fold_median="median", r2_fold_mean="mean", r2_fold_sd="std")
+    )
+
+
+def classification(common: pd.DataFrame) -> pd.DataFrame:
+    def measure(days: pd.DataFrame) -> Iterator[Row]:
+        up, called = days.y_true.to_numpy() > 0, days.y_pred.to_numpy() > 0
+        counts = metrics.confusion_matrix(up, called, labels=[False, True]).ravel()
+        scores = metrics.precision_recall_fscore_support(up, called, average="binary", zero_division=np.nan)
+        names = ["true_down", "false_up", "false_down", "true_up", "precision", "recall", "f1"]
+        stated = days.p_up.notna().all()
+        yield dict(zip(names, [*counts, *scores[:3]], strict=True)) | {
+            "brier": metrics.brier_score_loss(up, days.p_up, pos_label=True) if stated else np.nan,
+            "auc": metrics.roc_auc_score(up, days.p_up) if stated and 0 < up.mean() < 1 else np.nan,
+        }
+
+    return _each(common, SERIES, measure)
+
+
+def price_errors(common: pd.DataFrame) -> pd.DataFrame:
+    scores = {
+        "r2": metrics.r2_score,
+        "rmse": metrics.root_mean_squared_error,
+        "mae": metrics.mean_absolute_error,
+        "mape": metrics.mean_absolute_percentage_error,
+    }
+
+    def measure(days: pd.DataFrame) -> Iterator[Row]:
+        close, y, forecast = (days[c].to_numpy() for c in ("close_t", "y_true", "y_pred"))
+        guesses = {"": close * np.exp(forecast), "naive_": close}
+        yield {p + n: f(close * np.exp(y), guess) for p, guess in guesses.items() for n, f in scores.items()}
+
+    return _each(common, SERIES, measure)
+
+
+def pairwise(common: pd.DataFrame) -> pd.DataFrame:
+    def measure(window: pd.DataFrame) -> Iterator[Row]:
+        models = {name: days[["y_true", "y_pred"]].to_numpy().T for name, days in window.groupby("model")}
+        for a, b in combinations(models, 2):
+            yield {"model_a": a, "model_b": b} | _diebold_mariano(*models[a], models[b][1])
+
+    return _each(common[common.tested], WINDOW, measure, "model_a", "model_b")
+
+
+def interval_coverage(common: pd.DataFrame) -> pd.DataFrame:
+    rows = common.dropna(subset="y_lower").assign(
+        coverage=common.y_true.between(common.y_lower, common.y_upper),
+        width_bps=1e4 * (common.y_upper - common.y_lower),
+    )
+    return rows.groupby([*SERIES, "fold_id"])[["coverage", "width_bps"]].mean()
+
+
+def _net(position: FloatArray, gross: FloatArray, cost_bps: float = 7.5) -> FloatArray:
+    return gross - abs(np.diff(position, prepend=0)) * cost_bps / 2e4
+
+
+def _alpha(position: FloatArray, net: FloatArray, market: FloatArray, horizon: int) -> Row:
+    row: Row = dict.fromkeys(["alpha", "beta", "alpha_t", "alpha_p"], np.nan)
+    if np.ptp(market):
+        lags = int(4 * (len(net) / 100) ** (2 / 9))
+        design = np.column_stack([np.ones_like(market), market])
+        fit = sm.OLS(net, design).fit(cov_type="HAC", cov_kwds={"maxlags": lags})
+        row |= {"alpha": fit.params[0] * 252 / horizon, "beta": fit.params[1]}
+        if np.ptp(position) and fit.ssr > 1e-20:
+            row |= {"alpha_t": fit.tvalues[0], "alpha_p": stats.t.sf(fit.tvalues[0], len(net) - 2)}
+    return row
+
+
+def _deflated_sharpe(net: FloatArray, tries: int) -> float:
+    sharpe, gamma = net.mean() / net.std(ddof=1), np.euler_gamma
+    best = (1 - gamma) * stats.norm.isf(1 / tries) + gamma * stats.norm.isf(1 / tries / np.e)
+    skew, kurtosis = stats.skew(net, bias=False), stats.kurtosis(net, fisher=False, bias=False)
+    variance = 1 - skew * sharpe + (kurtosis - 1) / 4 * sharpe**2
+    return stats.norm.cdf((sharpe * np.sqrt(len(net) - 1) - (best if tries > 1 else 0)) / np.sqrt(variance))
+
+
+def economics(common: pd.DataFrame) -> pd.DataFrame:
+    tries = common[~common.is_baseline].groupby(SERIES).ngroups
+
+    def measure(days: pd.DataFrame) -> Iterator[Row]:
+        horizon, market = days.horizon.iloc[0], np.expm1(days.y_true.to_numpy())
+        night = days.y_overnight.fillna(days.y_true).to_numpy()
+        for strategy, low in (("long_flat", 0.0), ("long_short", -1.0)):
+            position = np.where(days.y_pred > 0, 1, low)
+            net = _net(position, position * market)
+            before_open = 1 + np.r_[0, position[:-1]] * np.expm1(night)
+            from_open = before_open * (1 + position * np.expm1(days.y_true.to_numpy() - night)) - 1
+            wealth = np.r_[1, np.cumprod(np.maximum(1 + net, 0))]
+            yield _alpha(position, net, market, horizon) | {
+                "strategy": strategy,
+                "alpha_next_open": np.polyfit(market, _net(position, from_open), 1)[1] * 252 / horizon
+                if np.ptp(market) and days.y_overnight.notna().any()
+                else np.nan,
+                "sharpe": net.mean() / net.std(ddof=1) * np.sqrt(252 / horizon) if np.ptp(net) else np.nan,
+                "deflated_sharpe": _deflated_sharpe(net, tries) if np.ptp(net) and len(net) > 3 else np.nan,
+                "max_drawdown": (1 - wealth / np.maximum.accumulate(wealth)).max(),
+                "exposure": position.mean(),
+                "turnover": abs(np.diff(position, prepend=0)).mean() * 252 / horizon,
+            }
+
+    return _each(common[common.tested], SERIES, measure, "strategy")
+
+
+def equity(common: pd.DataFrame) -> pd.DataFrame:
+    days, frames = common[common.tested], []
+    series = days.groupby(SERIES).ngroup()
+    market = np.expm1(days.y_true)
+    for strategy, low in (("long_flat", 0), ("long_short", -1)):
+        position = pd.Series(np.where(days.y_pred > 0, 1, low), days.index)
+        net = position * market - (position - position.groupby(series).shift(fill_value=0)).abs() * 7.5 / 2e4
+        wealth = (1 + net).clip(lower=0).groupby(series).cumprod()
+        drawdown = 1 - wealth / wealth.groupby(series).cummax().clip(lower=1)
+        curves = {
+            "equity": wealth,
+            "drawdown": drawdown,
+            "buy_and_hold": (1 + market).groupby(series).cumprod(),
+        }
+        frames.append(days[[*SERIES, "target_date"]].assign(strategy=strategy, net_return=net, **curves))
+    return pd.concat(frames).set_index([*SERIES, "strategy", "target_date"])
+
+
+def cost_stress(common: pd.DataFrame) -> pd.DataFrame:
+    def measure(days: pd.DataFrame) -> Iterator[Row]:
+        horizon = days.horizon.iloc[0]
+        market = np.expm1(days.y_true.to_numpy())[::horizon]
+        positions = [
+            (days.y_pred > 0).shift(lag, fill_value=False).to_numpy(float)[::horizon] for lag in (0, 1)
+        ]
+        for (lag, position), cost in product(enumerate(positions), (0, 5, 7.5, 10, 20)):
+            fit = _alpha(position, _net(position, position * market, cost), market, horizon)
+            yield {"lag": lag, "cost_bps": cost} | fit
+
+    return _each(common, SERIES, measure, "lag", "cost_bps").drop(columns="beta")
+
+
+def holm_p_values(common: pd.DataFrame, accuracy: pd.DataFrame, money: pd.DataFrame) -> pd.DataFrame:
+    """The p-values of metrics.verdicts, from the results of `model_comparison` and `economics`."""
+    judged = ~common.groupby(SERIES).is_baseline.first()
+    tests = {
+        "direction": accuracy.pt_p,
+        "magnitude": accuracy.cw_p,
+        "money": money.alpha_p.xs("long_flat", level="strategy"),
+    }
+    adjusted = pd.DataFrame(np.nan, judged.index, [f"{question}_p_holm" for question in tests])
+    for column, p in zip(adjusted, tests.values(), strict=True):
+        if len(family := p[judged].dropna()):
+            adjusted.loc[family.index, column] = multipletests(family, method="holm")[1]
+    return adjusted

@@ -1,0 +1,35 @@
+with losses as (
+    select
+        {{ series_key() }},
+        list((y_true - y_pred) * (y_true - y_pred) order by day_number) as loss
+    from {{ ref('common_predictions') }}
+    where tested
+    group by all
+),
+
+pairs as (
+    select
+        {{ window_key() }},
+        a.model as model_a,
+        b.model as model_b,
+        len(a.loss) as n_tested,
+        list_transform(range(1, n_tested + 1), lambda i: a.loss[i] - b.loss[i]) as differences,
+        list_avg(differences) / nullif(sqrt(list_var_samp(differences) / n_tested), 0) as dm_stat
+    from losses as a
+    inner join losses as b using ({{ window_key() }})
+    where a.model < b.model
+)
+
+select
+    run_id,
+    ticker,
+    model_a,
+    model_b,
+    horizon,
+    n_tested,
+    dm_stat,
+    {{ student_t_two_sided('dm_stat', 'n_tested - 1') }} as dm_p,
+    seed,
+    fold_offset
+from pairs
+order by {{ window_key() }}, model_a, model_b

@@ -1,0 +1,59 @@
+models:
+  - name: cross_ticker
+    description: >-
+      One row per run, model, horizon, seed and fold offset, over its tickers.
+    columns:
+      - {name: run_id, description: "{{ doc('metric_run_id') }}"}
+      - {name: model, description: "{{ doc('metric_model') }}"}
+      - {name: horizon, description: "{{ doc('metric_horizon') }}"}
+      - {name: seed, description: "{{ doc('metric_seed') }}"}
+      - {name: fold_offset, description: "{{ doc('metric_fold_offset') }}"}
+      - {name: survivor_biased, description: "{{ doc('metric_survivor_biased') }}"}
+      - {name: leaky, description: "{{ doc('metric_leaky') }}"}
+      - {name: simulated, description: "{{ doc('metric_simulated') }}"}
+      - {name: n_tickers, description: Tickers scored.}
+      - {name: edge_mean, description: The mean over tickers of the hit rate less the majority rate.}
+      - {name: edge_median, description: The median of the hit rate less the majority rate.}
+      - {name: edge_sd, description: The standard deviation of the hit rate less the majority rate.}
+      - {name: edge_min, description: The lowest value of the hit rate less the majority rate.}
+      - {name: edge_max, description: The highest value of the hit rate less the majority rate.}
+      - {name: edge_above_zero, description: Tickers on which the hit rate less the majority rate is above 0.}
+      - {name: r2_mean, description: The mean over tickers of pooled R2.}
+      - {name: r2_median, description: The median of pooled R2.}
+      - {name: r2_sd, description: The standard deviation of pooled R2.}
+      - {name: r2_min, description: The lowest value of pooled R2.}
+      - {name: r2_max, description: The highest value of pooled R2.}
+      - {name: r2_above_zero, description: Tickers on which pooled R2 is above 0.}
+      - {name: alpha_mean, description: The mean over tickers of yearly net alpha.}
+      - {name: alpha_median, description: The median of yearly net alpha.}
+      - {name: alpha_sd, description: The standard deviation of yearly net alpha.}
+      - {name: alpha_min, description: The lowest value of yearly net alpha.}
+      - {name: alpha_max, description: The highest value of yearly net alpha.}
+      - {name: alpha_above_zero, description: Tickers on which yearly net alpha is above 0.}
+      - {name: direction_hits, description: Tickers whose uncorrected p-value for direction is at most 0.05.}
+      - {name: direction_misses, description: Tickers as far the other way.}
+      - {name: direction_expected_hits, description: The hits expected by chance.}
+      - {name: direction_binomial_p, description: The chance of that many hits if tickers were independent.}
+      - {name: direction_correlated_p, description: "The chance of that many hits, given their correlation."}
+      - {name: direction_skill, description: Tickers with the verdict skill.}
+      - {name: direction_worse, description: Tickers with the verdict worse.}
+      - {name: direction_max_t, description: The largest statistic.}
+      - {name: direction_max_t_p, description: "The chance of one that large, given their correlation."}
+      - {name: magnitude_hits, description: Tickers whose uncorrected p-value for magnitude is at most 0.05.}
+      - {name: magnitude_misses, description: Tickers as far the other way.}
+      - {name: magnitude_expected_hits, description: The hits expected by chance.}
+      - {name: magnitude_binomial_p, description: The chance of that many hits if tickers were independent.}
+      - {name: magnitude_correlated_p, description: "The chance of that many hits, given their correlation."}
+      - {name: magnitude_skill, description: Tickers with the verdict skill.}
+      - {name: magnitude_worse, description: Tickers with the verdict worse.}
+      - {name: magnitude_max_t, description: The largest statistic.}
+      - {name: magnitude_max_t_p, description: "The chance of one that large, given their correlation."}
+      - {name: money_hits, description: Tickers whose uncorrected p-value for money is at most 0.05.}
+      - {name: money_misses, description: Tickers as far the other way.}
+      - {name: money_expected_hits, description: The hits expected by chance.}
+      - {name: money_binomial_p, description: The chance of that many hits if tickers were independent.}
+      - {name: money_correlated_p, description: "The chance of that many hits, given their correlation."}
+      - {name: money_skill, description: Tickers with the verdict skill.}
+      - {name: money_worse, description: Tickers with the verdict worse.}
+      - {name: money_max_t, description: The largest statistic.}
+      - {name: money_max_t_p, description: "The chance of one that large, given their correlation."}

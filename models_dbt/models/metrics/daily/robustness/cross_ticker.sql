@@ -1,0 +1,73 @@
+{%- set effects = {'direction': 'edge', 'magnitude': 'r2', 'money': 'alpha'} -%}
+
+with by_question as (
+    select
+        run_id,
+        model,
+        horizon,
+        seed,
+        fold_offset,
+        question,
+        count(*) as n_tickers,
+        avg(effect) as mean,
+        median(effect) as median,
+        stddev_samp(effect) as sd,
+        min(effect) as min,
+        max(effect) as max,
+        count(*) filter (where effect > 1e-12) as above_zero,
+        count(*) filter (where p <= 0.05) as hits,
+        count(*) filter (where p >= 0.95) as misses,
+        count(p) as n_defined,
+        count(*) filter (where verdict = 'skill') as skill,
+        count(*) filter (where verdict = 'worse') as worse,
+        max(statistic) as max_t
+    from {{ ref('significance') }}
+    group by all
+),
+
+against_chance as (
+    select
+        *,
+        0.05::double * n_defined as expected_hits,
+        {{ binomial_tail('hits', 'n_defined', '0.05') }} as binomial_p,
+        hits_tail[hits + 1] as correlated_p,
+        (1 + len(list_filter(max_t_draws, lambda draw: draw >= max_t))) / (1 + len(max_t_draws)) as max_t_p
+    from by_question
+    left join {{ source('results', 'correlated_nulls') }} using (run_id, model, horizon, seed, fold_offset, question)
+),
+
+runs as (
+    select
+        run_id,
+        survivor_biased,
+        leaky,
+        simulated
+    from {{ source('results', 'runs') }}
+)
+
+select
+    run_id,
+    model,
+    horizon,
+    n_tickers,
+    survivor_biased,
+    {%- for statistic in ['mean', 'above_zero', 'median', 'sd', 'min', 'max'] %}
+        {%- for question, effect in effects.items() %}
+            {{ answer(question, statistic) }} as {{ effect }}_{{ statistic }},
+        {%- endfor %}
+    {%- endfor %}
+    {%- for question in effects %}
+        {%- for count in ['hits', 'misses', 'expected_hits', 'binomial_p', 'correlated_p', 'skill', 'worse'] %}
+            {{ answer(question, count) }} as {{ question }}_{{ count }},
+        {%- endfor %}
+        {{ answer(question, 'max_t') }} as {{ question }}_max_t,
+        {{ answer(question, 'max_t_p') }} as {{ question }}_max_t_p,
+    {%- endfor %}
+    seed,
+    fold_offset,
+    leaky,
+    simulated
+from against_chance
+inner join runs using (run_id)
+group by all
+order by run_id, horizon, seed, fold_offset, model
