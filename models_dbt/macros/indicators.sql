@@ -31,12 +31,14 @@
 
 {#
     A query with one EMA of `column` for each span (ema_12, ...), and MACD's signal line if `signal` is given.
-    `bars` must number the rows of each series 1, 2, 3, ... in `bar_number`.
+    `bars` must number the rows of each series 1, 2, 3, ... in `bar_number`. Naming columns to `keep` saves a join.
 #}
-{% macro ema(bars, column, spans, series='ticker', signal=none) -%}
+{% macro ema(bars, column, spans, series='ticker', signal=none, keep=[]) -%}
     with recursive smoothed as (
         select
-            {{ series }},
+            {%- for name in [series] + keep %}
+            {{ name }},
+            {%- endfor %}
             bar_number
             {%- for span in spans %},
             {{ column }}::double as ema_{{ span }}
@@ -48,7 +50,9 @@
         where bar_number = 1
         union all
         select
-            bars.{{ series }},
+            {%- for name in [series] + keep %}
+            bars.{{ name }},
+            {%- endfor %}
             bars.bar_number
             {%- for span in spans %},
             {{ ema_step('smoothed.ema_' ~ span, 'bars.' ~ column, span) }}

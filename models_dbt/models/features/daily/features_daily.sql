@@ -10,16 +10,18 @@ with market as (
     group by as_of
 ),
 
-averages as (
-    {{ ema(ref('daily_bars'), 'close', [12, 26], signal=9) }}
+smoothed_bars as (
+    {{ ema(
+        ref('daily_bars'), 'close', [12, 26], signal=9,
+        keep=['date', 'as_of', 'open', 'high', 'low', 'close', 'volume', 'last_close']
+    ) }}
 ),
 
 bars as (
     select
-        *,
-        {{ previous('close') }} as last_close,
+        * rename (macd_signal as signal_line),
         ln(close / last_close) as log_return
-    from {{ ref('daily_bars') }}
+    from smoothed_bars
     left join market using (as_of)
     where ticker not in ('^VIX', '^TNX')
 ),
@@ -34,8 +36,8 @@ windowed as (
         avg(abs(close - last_close)) over {{ last_rows(14) }} as mean_move,
         avg({{ true_range('last_close') }}) over {{ last_rows(14) }} as mean_true_range,
         avg(volume) over {{ last_rows(20) }} as mean_volume,
-        {{ rolling('stddev_samp', 'sp500', 20) }} as sp500_sd,
-        covar_samp(close, sp500) over {{ last_rows(20) }} as sp500_covariance,
+        sp500 + {{ previous('sp500', 19) }} is not null as has_sp500,
+        corr(close, sp500) over {{ last_rows(20) }} as correlation,
         {% for days in [5, 10, 14, 21] %}
             {{ previous('close', days) }} as close_{{ days }}_ago,
         {% endfor %}
@@ -57,8 +59,8 @@ select
         close / {{ average }} - 1 as close_over_{{ average }},
     {% endfor %}
     (ema_12 - ema_26) / close as macd,
-    averages.macd_signal / close as macd_signal,
-    (ema_12 - ema_26 - averages.macd_signal) / close as macd_histogram,
+    signal_line / close as macd_signal,
+    (ema_12 - ema_26 - signal_line) / close as macd_histogram,
     {{ rsi('(close - close_14_ago) / 14', 'mean_move') }} as rsi_14,
     0.5 + {{ ratio('close - sma_20', '4 * sd_20', 0, '1e-9 * close') }} as bollinger_position,
     4 * sd_20 / sma_20 as bollinger_width,
@@ -75,11 +77,10 @@ select
     (isodow(date) - 1)::double as day_of_week,
     sp500_return_1,
     sp500_return_5,
-    {{ ratio('sp500_covariance', 'sd_20 * sp500_sd', 0, '1e-12 * close * sp500') }} as sp500_correlation_20,
+    if(has_sp500, if(sd_20 > 1e-9 * close and isfinite(correlation), correlation, 0), null) as sp500_correlation_20,
     vix,
     vix_change,
     yield_10y,
     yield_10y_change
 from windowed
-inner join averages using (ticker, bar_number)
 where bar_number >= 50

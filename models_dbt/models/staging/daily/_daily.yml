@@ -21,6 +21,7 @@ models:
       - { name: low, description: The adjusted low; NULL if the source has none. }
       - { name: close, description: The adjusted close., data_tests: [not_null] }
       - { name: volume, description: "Shares traded, split-adjusted; NULL until the ticker first has any." }
+      - { name: last_close, description: The adjusted close of the bar before. }
       - { name: known_at, description: The instant at which this bar became public. }
       - name: as_of
         description: >

@@ -65,6 +65,7 @@ select
     if(low is not null, least(low, nullif(open, 0), close), null) * price_factor as low,
     close * price_factor as close,
     if(has_volume, volume * share_factor, null) as volume,
+    {{ previous('close * price_factor') }} as last_close,
     known_at,
     as_of,
     day_number,
