@@ -35,7 +35,9 @@ def whole_build(workspace: Workspace) -> float:
 
 def in_sql(workspace: Workspace) -> float:
     with connect(workspace) as connection:
-        [(sql,)] = connection.sql("select compiled_sql from meta.models where relation = 'features.daily'").fetchall()
+        [(sql,)] = connection.sql(
+            "select compiled_sql from meta.models where relation = 'features.daily'"
+        ).fetchall()
 
         def once() -> float:
             connection.execute("drop table if exists temp.features")
@@ -46,7 +48,9 @@ def in_sql(workspace: Workspace) -> float:
 
 def in_pandas(workspace: Workspace) -> float:
     with connect(workspace) as connection:
-        bars = connection.sql("select * exclude (last_close, as_of, day_number, bar_number) from staging.daily_bars").df()
+        bars = connection.sql(
+            "select * exclude (last_close, as_of, day_number, bar_number) from staging.daily_bars"
+        ).df()
     return min(seconds(lambda: pandas_features(bars)) for _ in range(3))
 
 
@@ -85,7 +89,8 @@ def main(tickers: int) -> None:
         for case in (in_pandas, in_sql, whole_build, gate, gate_one):
             times[case], peak = alone(with_peak, case, workspace)
             print(f"{case.__name__:12} {times[case]:7.2f} s {peak:6.2f} GB", flush=True)
-    print(f"SQL is {times[in_pandas] / times[in_sql]:.1f}x pandas; the gate takes {times[gate] / times[whole_build]:.1f}x the build")
+    print(f"SQL is {times[in_pandas] / times[in_sql]:.1f}x pandas")
+    print(f"The gate takes {times[gate] / times[whole_build]:.1f}x the build")
 
 
 if __name__ == "__main__":

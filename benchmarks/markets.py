@@ -21,7 +21,9 @@ def random_bars(tickers: Sequence[str], days: int, seed: int = 0, exchange: str 
     random = np.random.default_rng(seed)
     shape = (len(tickers), days)
     returns = 0.01 * random.standard_t(6, shape).clip(-15, 15)
-    close = np.array([LEVELS.get(ticker, 100.0) for ticker in tickers])[:, None] * np.exp(returns.cumsum(axis=1))
+    close = np.array([LEVELS.get(ticker, 100.0) for ticker in tickers])[:, None] * np.exp(
+        returns.cumsum(axis=1)
+    )
     open_ = close * np.exp(0.004 * random.standard_normal(shape) - 0.7 * returns)
     columns = {
         "open": open_,
@@ -45,4 +47,7 @@ def land_universe(workspace: Workspace, tickers: int, days: int = 4000) -> None:
     """That many stocks, with the three market series."""
     land(workspace, random_bars(MARKET_SERIES, days))
     for first in range(0, tickers, 500):
-        land(workspace, random_bars([f"S{n:04}" for n in range(first, min(first + 500, tickers))], days, first + 1))
+        land(
+            workspace,
+            random_bars([f"S{n:04}" for n in range(first, min(first + 500, tickers))], days, first + 1),
+        )

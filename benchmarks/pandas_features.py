@@ -15,7 +15,9 @@ def pandas_features(bars: pd.DataFrame) -> pd.DataFrame:
 
 def _market(bars: pd.DataFrame) -> pd.DataFrame:
     """Each series as known at each close, carried over at most five trading days."""
-    closes = bars[~bars["ticker"].isin(["^VIX", "^TNX"])][["known_at"]].drop_duplicates().sort_values("known_at")
+    closes = (
+        bars[~bars["ticker"].isin(["^VIX", "^TNX"])][["known_at"]].drop_duplicates().sort_values("known_at")
+    )
     trading_days = np.sort(bars["date"].unique())
     market = closes.reset_index(drop=True)
     for ticker, name in MARKET.items():

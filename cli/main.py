@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from foldhouse import __version__
-from foldhouse.cli import daily, declare, demo, load, run, sql
+from foldhouse.cli import daily, declare, demo, forecast, load, report, rerun, run, sql
 from foldhouse.errors import FoldhouseError
 
 app = typer.Typer(
@@ -19,7 +19,10 @@ app.add_typer(load.app, name="load")
 app.command()(declare.declare)
 app.command()(daily.build)
 app.add_typer(run.app, name="run")
+app.command()(forecast.forecast)
+app.command()(rerun.rerun)
 app.command()(sql.sql)
+app.command()(report.report)
 
 
 def print_version(asked: bool) -> None:

@@ -13,20 +13,14 @@ COLUMNS = "n, hit_rate, majority_rate, pt_p, r2_oos, rmse_bps, dm_p"
 
 def print_daily_run(workspace: Workspace, run_id: str) -> None:
     with connect(workspace) as connection:
-        [(preset, leaky, simulated, seed)] = connection.execute(
-            "select preset, leaky, simulated, seed from results.runs where run_id = ?", [run_id]
-        ).fetchall()
         result = connection.execute(
             f"select ticker, horizon, model, {COLUMNS} from metrics.model_comparison "
-            "where run_id = ? and seed = ? and fold_offset = 0 order by ticker, horizon, r2_oos desc, model",
-            [run_id, seed],
+            "where run_id = $1 and seed = (select seed from results.runs where run_id = $1) and fold_offset = 0 "
+            "order by ticker, horizon, r2_oos desc, model",
+            [run_id],
         )
         columns, rows = [column[0] for column in result.description], result.fetchall()
-    print(f"\nRun {run_id}, {preset} preset{', on SIMULATED data' if simulated else ''}")
-    if preset == "quick":
-        print("The quick preset uses five folds and small models. It is a first look, not a result.")
-    if leaky:
-        print("LEAKY: this protocol reproduces a known look-ahead, so it gets no verdict.")
+    print_caveats(workspace, run_id)
     print_rows(columns, rows[:MOST_ROWS])
     if len(rows) > MOST_ROWS:
         print(f"... and {len(rows) - MOST_ROWS:,} more rows in metrics.model_comparison")
@@ -38,6 +32,19 @@ def print_verdicts(workspace: Workspace, run_id: str) -> None:
     with connect(workspace) as connection:
         print()
         print_lines(verdict_lines(connection, run_id))
+
+
+def print_caveats(workspace: Workspace, run_id: str) -> None:
+    """The run's heading, and what a reader must know before its first figure."""
+    with connect(workspace) as connection:
+        [(preset, leaky, simulated)] = connection.execute(
+            "select preset, leaky, simulated from results.runs where run_id = ?", [run_id]
+        ).fetchall()
+    print(f"\nRun {run_id}, {preset} preset{', on SIMULATED data' if simulated else ''}")
+    if preset == "quick":
+        print("The quick preset uses few folds and small models. It is a first look, not a result.")
+    if leaky:
+        print("LEAKY: this protocol reproduces a known look-ahead, so it gets no verdict.")
 
 
 def print_notes(workspace: Workspace, run_id: str) -> None:

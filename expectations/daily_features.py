@@ -1,8 +1,8 @@
 """The leakage checks on a daily run's features and targets."""
 
 import random
-from collections.abc import Collection, Sequence
-from datetime import datetime
+from collections.abc import Callable, Collection, Sequence
+from datetime import date, datetime, timedelta
 from functools import partial
 
 import pyarrow as pa
@@ -56,6 +56,16 @@ def check_rebuilds(
     for scaled in ("prices", "volumes"):
         scale.add(whole, rebuilder.rows(scaled=scaled), f"{scaled} times a constant")
     return checks + scale.checks()
+
+
+def check_whole_universe(
+    rebuilder_until: Callable[[date], DailyRebuilder], source: Connection
+) -> list[Check]:
+    """One cut of every ticker, against the very rows that will be trained on. An early cut is cheap at any size."""
+    [(instant,)] = source.sql("select min(known_at) from staging.daily_bars where bar_number = 50").fetchall()
+    rebuilder = rebuilder_until(instant.date() + timedelta(days=1))
+    whole = rebuilder.rows_in(source).filter(f"known_at <= {quote_text(instant)}").to_arrow_table()
+    return check_truncation(rebuilder.rows, [instant], KEYS, "truncation_whole_universe", whole)
 
 
 def _instants(source: Connection, sample: Sequence[str], seed: int, on_calendar: bool) -> list[datetime]:

@@ -4,10 +4,11 @@ import logging
 from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
+from datetime import date
 from functools import partial
 
 from foldhouse.errors import InputError
-from foldhouse.expectations import daily_features
+from foldhouse.expectations import daily_features as leaks
 from foldhouse.expectations.bar_quality import check_bars
 from foldhouse.expectations.check import Check
 from foldhouse.features import BUILT_IN, FEATURES_BY_INPUT, MARKET_SERIES
@@ -22,6 +23,7 @@ from foldhouse.warehouse.user_features import OutcomeReadError, UserFeatures, re
 log = logging.getLogger(__name__)
 
 WARM_UP = 49
+RUN_MODELS = ("targets.daily", "staging.universe_days")
 
 
 @dataclass(frozen=True)
@@ -42,23 +44,25 @@ def build_and_gate(run: Run, draft: Draft, settings: DailySettings, for_training
     features = [*BUILT_IN, *user_columns, *(["close"] if settings.target == "price" else [])]
 
     log.info("Checking for leaks")
+    is_own_build = changes_the_bars(settings)
     # A user's feature may look across tickers; the built-in ones need only those that are studied.
-    scope = None if files else tickers
-    own_build = partial(
-        DailyRebuilder, warehouse, settings, files, scope, ["targets.daily", "staging.universe_days"]
-    )
-    with own_build().database() if changes_the_bars(settings) else nullcontext(warehouse) as source:
-        sample = daily_features.sample_of(
-            universe, tickers, daily_features.all_sql(warehouse, files), settings.seed
-        )
+    scope = tickers if is_own_build and not files else None
+    sample = leaks.sample_of(universe, tickers, leaks.all_sql(warehouse, files), settings.seed)
+
+    def rebuilder(
+        among: Sequence[str] | None, end: date | None = None, also: Sequence[str] = ()
+    ) -> DailyRebuilder:
+        until = min(filter(None, [end, settings.end]), default=None)
+        return DailyRebuilder(warehouse, settings.model_copy(update={"end": until}), files, among, also)
+
+    with rebuilder(scope, also=RUN_MODELS).database() if is_own_build else nullcontext(warehouse) as source:
         checks = [
-            *daily_features.check_rebuilds(
-                DailyRebuilder(warehouse, settings, files, sample), source, sample, settings.seed
-            ),
-            *daily_features.check_timing(source, warehouse),
-            *daily_features.check_whitelist(source, [*BUILT_IN, *user_columns]),
-            *daily_features.check_rows(source, tickers, settings.horizons),
-            *daily_features.check_correlations(
+            *leaks.check_rebuilds(rebuilder(sample), source, sample, settings.seed),
+            *leaks.check_whole_universe(partial(rebuilder, scope), source),
+            *leaks.check_timing(source, warehouse),
+            *leaks.check_whitelist(source, [*BUILT_IN, *user_columns]),
+            *leaks.check_rows(source, tickers, settings.horizons),
+            *leaks.check_correlations(
                 source, tickers, features, settings.horizons, settings.target == "price"
             ),
             *(Check("reads_only_staging", file.file, 1) for file in files),

@@ -27,9 +27,11 @@ TICKERS_AT_ONCE = 32
 AddNote = Callable[[str, str, str], None]  # kind, message, ticker
 
 
-def batches(
-    rows: FrozenRows, settings: DailySettings, note: AddNote = lambda *_: None
-) -> Iterator[list[Series]]:
+def _no_note(kind: str, message: str, ticker: str) -> None:
+    pass
+
+
+def batches(rows: FrozenRows, settings: DailySettings, note: AddNote = _no_note) -> Iterator[list[Series]]:
     """The series that are long enough, a few tickers at a time so that memory does not grow with the universe."""
     tickers, needed = rows.tickers(), rows_needed(settings)
     for first in range(0, len(tickers), TICKERS_AT_ONCE):
@@ -75,7 +77,7 @@ def train_to_folder(
     recipes: Sequence[Recipe],
     cache: FoldCache,
     folder: Path,
-    note: AddNote,
+    note: AddNote = _no_note,
 ) -> None:
     """Write `<table>/<part>.parquet` for each table of `results`."""
     fits = reused = 0

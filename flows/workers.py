@@ -102,9 +102,7 @@ def _worth_workers(jobs: Sequence[Job]) -> bool:
 @contextmanager
 def _process_pool(count: int) -> Iterator[ProcessPoolTaskRunner]:
     others = set(multiprocessing.active_children())
-    with ProcessPoolTaskRunner(
-        count, initializer=_ignore_ctrl_c
-    ) as runner:
+    with ProcessPoolTaskRunner(count, initializer=_ignore_ctrl_c) as runner:
         try:
             yield runner
         except BaseException:

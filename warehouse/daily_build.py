@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Literal
 
 import pyarrow as pa
+from duckdb import DuckDBPyRelation
 
 from foldhouse.errors import InputError
 from foldhouse.features import MARKET_SERIES
@@ -29,7 +30,12 @@ def build_daily(draft: Draft, horizons: Sequence[int], files: Sequence[UserFeatu
     """Build with dbt, add the user's features, and return the file behind each of their columns."""
     if not draft.connection.sql(f"from {BARS} limit 1").fetchall():
         raise InputError("No prices are loaded. Run `foldhouse load prices PATH`, or try `foldhouse demo`.")
-    dbt.build(draft, ["daily", "daily_metrics"], _variables(horizons))
+    tags = [
+        "daily",
+        "daily_metrics",
+        *(["macro"] if any("staging.macro" in f.sql.lower() for f in files) else []),
+    ]
+    dbt.build(draft, tags, _variables(horizons))
     return add_user_features(draft.connection, files)
 
 
@@ -87,13 +93,15 @@ class DailyRebuilder:
         self, instant: datetime | None = None, scaled: Scaled | None = None, earliest_close: bool = False
     ) -> pa.Table:
         """What a model would be given, with the instant at which each row is complete as `known_at`."""
-        known_at = "bars.as_of" if earliest_close else "bars.known_at"
-        price = ", bars.close" if self.settings.target == "price" else ""
         with self.database(instant, scaled, earliest_close) as connection:
-            return connection.sql(
-                f"select daily.*, {known_at} as known_at {price} from features.daily "
-                "join staging.daily_bars as bars on daily.ticker = bars.ticker and daily.feature_date = bars.date"
-            ).to_arrow_table()
+            return self.rows_in(connection, "as_of" if earliest_close else "known_at").to_arrow_table()
+
+    def rows_in(self, connection: Connection, complete_at: str = "known_at") -> DuckDBPyRelation:
+        price = ", bars.close" if self.settings.target == "price" else ""
+        return connection.sql(
+            f"select daily.*, bars.{complete_at} as known_at {price} from features.daily "
+            "join staging.daily_bars as bars on daily.ticker = bars.ticker and daily.feature_date = bars.date"
+        )
 
 
 def _scale(what: Scaled) -> list[str]:

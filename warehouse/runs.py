@@ -50,7 +50,7 @@ def save_run(connection: Connection, run: RunRecord, status: Status) -> None:
         "seed": run.settings.seed,
         "settings": run.settings.model_dump_json(),
         "data_fingerprint": run.data_fingerprint,
-        "versions": json.dumps(_versions()),
+        "versions": json.dumps(library_versions()),
         "started_at": run.started_at,
         "finished_at": None if status == "running" else datetime.now(UTC),
     }
@@ -105,7 +105,7 @@ def find_run(connection: Connection, name: str | None = None) -> StoredRun:
     return StoredRun(*rows[0])
 
 
-def _versions() -> dict[str, str]:
+def library_versions() -> dict[str, str]:
     from importlib.metadata import distributions
 
     # XGBoost goes by two names.

@@ -17,6 +17,7 @@ sources:
       - name: correlated_nulls
       - name: fold_shifts
       - name: folds
+      - name: forecasts
       - name: models
       - name: notes
       - name: outcomes

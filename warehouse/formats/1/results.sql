@@ -155,3 +155,13 @@ create table results.forecasts (
     y_lower double, -- The lower end of the 95% interval.
     y_upper double -- The upper end of the 95% interval.
 );
+
+-- One row per run, ticker, model and step of a recursive path. An illustration on made-up bars, in no metric.
+create table results.illustrative_paths (
+    run_id varchar not null, -- The run.
+    ticker varchar not null, -- The symbol.
+    model varchar not null, -- The model's name.
+    step integer not null, -- Trading days after the newest real bar, from 1.
+    date date not null, -- The day of the made-up bar.
+    price double not null -- Its close: the close before times exp of the model's forecast.
+);

@@ -1,0 +1,38 @@
+"""A stored run against its repetition."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+from foldhouse.warehouse.runs import library_versions
+from foldhouse.warehouse.store import Connection
+
+DIFFERENCES = Path(__file__).parent / "sql" / "repeat_differences.sql"
+
+
+@dataclass(frozen=True)
+class Repeat:
+    models: list[
+        tuple[str, int, int, float | None]
+    ]  # name, predictions, those that differ, the largest difference
+    changed_libraries: list[str]
+
+    @property
+    def matched(self) -> bool:
+        return not any(differing for _, _, differing, _ in self.models)
+
+
+def compare_with_stored(connection: Connection, run_id: str, folder: Path) -> Repeat:
+    """`folder` holds the repetition's result tables, as training wrote them."""
+    parts = [str(part) for part in (folder / "predictions").iterdir()]
+    models = connection.execute(
+        DIFFERENCES.read_text(encoding="utf-8"), {"run_id": run_id, "parts": parts}
+    ).fetchall()
+    [(then,)] = connection.execute("select versions from results.runs where run_id = ?", [run_id]).fetchall()
+    now = library_versions()
+    changed = [
+        f"{name} {was} is now {now.get(name)}"
+        for name, was in json.loads(then).items()
+        if now.get(name) != was
+    ]
+    return Repeat(models, changed)
