@@ -6,6 +6,7 @@ import typer
 
 from foldhouse.cli import study_options as option
 from foldhouse.cli.console import workspace_of
+from foldhouse.cli.fetch import fetch_for_study
 from foldhouse.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -41,12 +42,17 @@ def run_daily(
     assignments: option.Assignments = None,
     jobs: option.Jobs = None,
     device: option.Device = None,
+    fetch: Annotated[
+        bool, typer.Option("--fetch", help="First fetch the tickers and the market series from Yahoo.")
+    ] = False,
 ) -> None:
     """Can tomorrow's return be forecast?"""
     from foldhouse.cli.summary import print_daily_run
 
-    workspace = workspace_of(context)
-    print_daily_run(workspace, study(workspace, daily_settings(context)))
+    workspace, settings = workspace_of(context), daily_settings(context)
+    if fetch:
+        fetch_for_study(workspace, settings.tickers)
+    print_daily_run(workspace, study(workspace, settings))
 
 
 def build(

@@ -26,7 +26,9 @@ LISTED = 40
 
 Replace = Annotated[bool, typer.Option("--replace", help="Drop each ticker's stored bars first.")]
 
-app = typer.Typer(no_args_is_help=True, help="Load files or folders into the warehouse.")
+app = typer.Typer(
+    no_args_is_help=True, rich_markup_mode=None, help="Load files or folders into the warehouse."
+)
 
 
 @app.command()
@@ -127,3 +129,5 @@ def print_load(load: "Load") -> None:
         print_rows([load.kind, "added", "replaced", "unchanged", "first", "last"], rows)
     for entry in [entry for entry in done if entry.note][:LISTED]:
         print(f"{entry.subject}: {entry.note}", file=sys.stderr)
+    if load.report:
+        print(f"Report: {load.report}", file=sys.stderr)

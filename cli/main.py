@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from foldhouse import __version__
-from foldhouse.cli import daily, declare, demo, forecast, load, report, rerun, run, sql
+from foldhouse.cli import daily, declare, demo, fetch, forecast, load, report, rerun, run, sql
 from foldhouse.errors import FoldhouseError
 
 app = typer.Typer(
@@ -16,6 +16,7 @@ app = typer.Typer(
 )
 app.command()(demo.demo)
 app.add_typer(load.app, name="load")
+app.add_typer(fetch.app, name="fetch")
 app.command()(declare.declare)
 app.command()(daily.build)
 app.add_typer(run.app, name="run")

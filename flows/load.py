@@ -7,7 +7,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
 
-from foldhouse.errors import InputError
+from foldhouse.errors import FoldhouseError, InputError
+from foldhouse.reports.load_quality import write_load_report
 from foldhouse.warehouse import dbt, store
 from foldhouse.warehouse.bars import Delivery, Landing, deliveries_of
 from foldhouse.warehouse.files.macro import read_macro
@@ -92,14 +93,17 @@ def load_universe(
 
 
 @contextmanager
-def loading(workspace: Workspace, kind: str) -> Iterator[tuple[store.Draft, Load]]:
-    """A draft and the ledger of one load. If every entry is an error, nothing is published."""
+def loading(
+    workspace: Workspace, kind: str, failure: type[FoldhouseError] = InputError
+) -> Iterator[tuple[store.Draft, Load]]:
+    """A draft and the ledger of one load, reported at the end. If every entry is an error, nothing is published."""
     load = Load(kind)
     with store.writing(workspace) as draft:
         yield draft, load
         if load.errors and len(load.errors) == len(load.entries):
-            raise InputError("\n".join(load.errors))
+            raise failure("\n".join(load.errors))
         load.record(draft.connection)
+    load.report = write_load_report(workspace, load.load_id, kind)
 
 
 def read_each(

@@ -2,6 +2,7 @@
 
 from dataclasses import asdict, dataclass, field
 from datetime import date
+from pathlib import Path
 
 import pyarrow as pa
 
@@ -25,11 +26,12 @@ class Entry:
     error: str | None = None
 
 
-@dataclass(frozen=True)
+@dataclass
 class Load:
     kind: str
     load_id: str = field(default_factory=new_id)
     entries: list[Entry] = field(default_factory=list)
+    report: Path | None = None
 
     @property
     def errors(self) -> list[str]:

@@ -11,6 +11,7 @@ from pydantic_settings import BaseSettings, InitSettingsSource, PydanticBaseSett
 
 from foldhouse.errors import InputError
 from foldhouse.settings.daily import DailySettings
+from foldhouse.settings.services import ServicesSettings
 from foldhouse.workspace import Workspace
 
 
@@ -18,6 +19,7 @@ class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="FOLDHOUSE_", env_nested_delimiter="__", extra="forbid")
 
     daily: DailySettings = Field(default_factory=DailySettings)
+    services: ServicesSettings = Field(default_factory=ServicesSettings)
 
 
 def load_settings(

@@ -31,7 +31,7 @@ def read_universe(path: Path, options: ReadOptions) -> list[Spell]:
     for row in table.to_pylist():
         if row["start"] and row["end"] and row["start"] > row["end"]:
             raise InputError(
-                f"{path}, line {row[LINE]}: {row['ticker']} starts on {row['start']}, after its end. Correct it."
+                f"{path}, line {row[LINE]}: start {row['start']} is after end {row['end']}. Correct it."
             )
         spells.append(Spell(ticker_name(row["ticker"]), row["start"], row["end"]))
     return spells

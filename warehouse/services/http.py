@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 from urllib.parse import quote_plus
 
 import httpx
@@ -14,6 +14,7 @@ import tenacity
 
 from foldhouse import __version__
 from foldhouse.errors import FoldhouseError
+from foldhouse.settings.services import ServicesSettings
 
 log = logging.getLogger(__name__)
 
@@ -61,6 +62,10 @@ class Patience:
     timeout_seconds: float = 30
     attempts: int = 4
     retry_seconds: float = 2
+
+    @classmethod
+    def of(cls, settings: ServicesSettings) -> Self:
+        return cls(settings.timeout_seconds, settings.attempts, settings.retry_seconds)
 
     def retry(self, call: Callable[[], Answer]) -> Answer:
         """Repeat on PassingError, doubling the pause. A rate limit that outlasts the tries is a block."""

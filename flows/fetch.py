@@ -1,0 +1,136 @@
+"""Fetch what is new from Yahoo, FRED and Massive. The warehouse is locked only while the answers land."""
+
+import logging
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+from datetime import date
+from typing import TypeVar
+
+import pyarrow as pa
+from prefect import flow, task
+from prefect.cache_policies import NO_CACHE
+from rich.console import Console
+from rich.progress import track
+
+from foldhouse.errors import InputError
+from foldhouse.flows.load import loading
+from foldhouse.settings.services import ServicesSettings
+from foldhouse.warehouse import dbt, held
+from foldhouse.warehouse.bars import Delivery, Landing, deliveries_of
+from foldhouse.warehouse.loads import Entry, Load
+from foldhouse.warehouse.macro import land_macro
+from foldhouse.warehouse.minutes import MinuteLanding
+from foldhouse.warehouse.services import FRED, MASSIVE, YAHOO
+from foldhouse.warehouse.services.fred import Fred
+from foldhouse.warehouse.services.http import BlockedError, ServiceError
+from foldhouse.warehouse.services.massive import Massive, Window, missing_windows
+from foldhouse.warehouse.tickers import ticker_name
+from foldhouse.workspace import Workspace
+
+log = logging.getLogger(__name__)
+
+Answer = TypeVar("Answer")
+
+
+@flow(name="fetch-prices")
+def fetch_prices(
+    workspace: Workspace,
+    tickers: list[str],
+    settings: ServicesSettings,
+    start: date | None = None,
+    exchange: str | None = None,
+) -> Load:
+    """A symbol that fails is named in the result's `errors`, and the others are loaded."""
+    from foldhouse.warehouse.services.yahoo import Yahoo
+
+    tickers = list(dict.fromkeys(map(ticker_name, tickers)))
+    yahoo, stored = Yahoo(settings, workspace.cache / "yahoo"), held.held_bars(workspace, tickers)
+
+    def ask(ticker: str) -> list[Delivery]:
+        return deliveries_of(yahoo.new_bars(ticker, stored.get(ticker), start, exchange), YAHOO)
+
+    failures: list[Entry] = []
+    deliveries = [each for _, found in _ask_each(YAHOO, tickers, ask, failures) for each in found]
+    with loading(workspace, "prices", ServiceError) as (draft, load):
+        Landing(draft.connection, load, exchange).land(deliveries)
+        load.entries.extend(failures)
+    return load
+
+
+@flow(name="fetch-macro")
+def fetch_macro(workspace: Workspace, series: list[str], settings: ServicesSettings) -> Load:
+    series = list(dict.fromkeys(name.upper() for name in series))
+    stored = held.held_vintages(workspace, series, FRED)
+    failures: list[Entry] = []
+    with closing(Fred(settings)) as fred:
+        answers = list(
+            _ask_each(FRED, series, lambda name: fred.new_values(name, stored.get(name)), failures)
+        )
+    with loading(workspace, "macro", ServiceError) as (draft, load):
+        for name, observations in answers:
+            land_macro(draft.connection, load, FRED, name, observations)
+        load.entries.extend(failures)
+        if load.changed:
+            dbt.build(draft, ["macro"])
+    return load
+
+
+@flow(name="fetch-minutes")
+def fetch_minutes(
+    workspace: Workspace,
+    symbols: list[str],
+    settings: ServicesSettings,
+    start: date | None = None,
+    end: date | None = None,
+) -> Load:
+    """A month that fails is named in `errors`. The others are loaded, and `start` later fills the hole."""
+    stored = held.held_minute_days(workspace, [ticker_name(symbol) for symbol in symbols])
+    requests: dict[str, tuple[str, Window]] = {
+        f"{symbol} {window.first} to {window.last}": (symbol, window)
+        for symbol in symbols
+        for window in missing_windows(stored.get(ticker_name(symbol), ()), start, end)
+    }
+    failures: list[Entry] = []
+    tables: dict[str, list[pa.Table]] = {}
+    with closing(Massive(settings)) as massive:
+        for name, bars in _ask_each(
+            MASSIVE, list(requests), lambda name: massive.bars(*requests[name]), failures
+        ):
+            tables.setdefault(ticker_name(requests[name][0]), []).append(bars)
+    with loading(workspace, "minutes", ServiceError) as (draft, load):
+        landing = MinuteLanding(draft.connection, load)
+        for ticker, parts in tables.items():
+            if bars := pa.concat_tables(parts):
+                landing.land(bars.append_column("ticker", pa.repeat(ticker, len(bars))), MASSIVE)
+            else:
+                error = f"{ticker}: Massive has no bars for those days. Check the symbol, --start and --end."
+                failures.append(Entry(MASSIVE, ticker, error=error))
+        load.entries.extend(failures)
+    return load
+
+
+def _ask_each(
+    service: str, names: Sequence[str], ask: Callable[[str], Answer], failures: list[Entry]
+) -> Iterator[tuple[str, Answer]]:
+    """One task for each name. After a block nothing more is asked, since asking would prolong it."""
+
+    @task(name=f"ask-{service.lower()}", task_run_name="{name}", cache_policy=NO_CACHE, persist_result=False)
+    def step(name: str) -> Answer:
+        return ask(name)
+
+    terminal = sys.stderr.isatty()
+    for at, name in enumerate(
+        track(names, service, console=Console(stderr=True), transient=True, disable=not terminal)
+    ):
+        if not terminal:
+            log.info("%s: %s (%d of %d)", service, name, at + 1, len(names))
+        try:
+            yield name, step(name)
+        except (ServiceError, InputError) as error:
+            failures.append(Entry(service, name, error=f"{name}: {error}"))
+            if isinstance(error, BlockedError):
+                if rest := names[at + 1 :]:
+                    listed = ", ".join(rest[:10]) + (f" and {len(rest) - 10} more" if rest[10:] else "")
+                    failures.append(Entry(service, error=f"Not asked for after that: {listed}."))
+                return

@@ -1,0 +1,57 @@
+"""What the warehouse already holds, so that a fetch asks only for what is new."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+from foldhouse.warehouse.store import connect
+from foldhouse.workspace import Workspace
+
+SQL = Path(__file__).parent / "sql"
+
+
+@dataclass(frozen=True)
+class HeldBars:
+    exchange: str
+    first: date
+    last_days: list[date]
+    closes: list[float | None]
+    adj_closes: list[float | None]
+
+
+@dataclass(frozen=True)
+class HeldVintages:
+    last_vintage: date
+    values: dict[date, float | None]
+
+
+def held_bars(workspace: Workspace, tickers: Sequence[str]) -> dict[str, HeldBars]:
+    rows = _ask(workspace, (SQL / "held_bars.sql").read_text(encoding="utf-8"), list(tickers))
+    return {ticker: HeldBars(*facts) for ticker, *facts in rows}
+
+
+def held_vintages(workspace: Workspace, series: Sequence[str], source: str) -> dict[str, HeldVintages]:
+    rows = _ask(workspace, (SQL / "held_vintages.sql").read_text(encoding="utf-8"), list(series), source)
+    return {
+        name: HeldVintages(last, dict(zip(periods, values, strict=True)))
+        for name, last, periods, values in rows
+    }
+
+
+def held_minute_days(workspace: Workspace, tickers: Sequence[str]) -> dict[str, set[date]]:
+    rows = _ask(workspace, (SQL / "held_minute_days.sql").read_text(encoding="utf-8"), list(tickers))
+    return {ticker: set(days) for ticker, days in rows}
+
+
+def fetched_before(workspace: Workspace, source: str) -> list[str]:
+    query = "select distinct subject from meta.loads where source = ? and error is null order by 1"
+    return [name for (name,) in _ask(workspace, query, source)]
+
+
+def _ask(workspace: Workspace, query: str, *parameters: object) -> list[tuple[Any, ...]]:
+    if not workspace.database.exists():
+        return []
+    with connect(workspace) as connection:
+        return connection.execute(query, list(parameters)).fetchall()
