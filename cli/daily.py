@@ -73,16 +73,7 @@ def build(
 
 
 def daily_settings(context: typer.Context) -> "DailySettings":
-    """A command's options are named after the settings that they set."""
-    from foldhouse.settings.daily import DailySettings
-    from foldhouse.settings.loading import load_settings
-
-    flags = {
-        name: value
-        for name, value in context.params.items()
-        if name in DailySettings.model_fields and value != ()
-    }
-    return load_settings(workspace_of(context), "daily", flags, context.params["assignments"] or ()).daily
+    return option.given_settings(context, "daily").daily
 
 
 def study(workspace: Workspace, settings: "DailySettings") -> str:

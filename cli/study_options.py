@@ -1,8 +1,13 @@
 """The options that every study takes."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
+
+from foldhouse.cli.console import workspace_of
+
+if TYPE_CHECKING:
+    from foldhouse.settings.loading import Settings
 
 Tickers = Annotated[
     list[str] | None, typer.Option("--ticker", help="Repeat it for more. [default: all loaded]")
@@ -23,3 +28,12 @@ Jobs = Annotated[int | None, typer.Option("--jobs", help="Worker processes. [def
 Device = Annotated[
     str | None, typer.Option("--device", metavar="auto|cpu|cuda", help="Where networks train.")
 ]
+
+
+def given_settings(context: typer.Context, section: str) -> "Settings":
+    """A command's options are named after the settings of `section` that they set."""
+    from foldhouse.settings.loading import Settings, load_settings
+
+    names = Settings.model_fields[section].get_default(call_default_factory=True).model_dump()
+    flags = {name: value for name, value in context.params.items() if name in names and value != ()}
+    return load_settings(workspace_of(context), section, flags, context.params["assignments"] or ())

@@ -18,7 +18,7 @@ from foldhouse.ml.registry import Recipe, choose_models
 from foldhouse.ml.series import seeded
 from foldhouse.settings.daily import DailySettings
 from foldhouse.warehouse.runs import insert_parts, replace_rows
-from foldhouse.warehouse.store import writing
+from foldhouse.warehouse.store import Draft, writing
 from foldhouse.workspace import Workspace
 
 log = logging.getLogger(__name__)
@@ -91,10 +91,15 @@ def store(run: Run, settings: DailySettings, recipes: Sequence[Recipe], gated: G
         for recipe in seeded(recipes, settings, settings.seed)
     ]
     with writing(run.workspace) as draft:
-        insert_parts(draft.connection, run.run_id, folder)
-        replace_rows(draft.connection, "results.models", run.run_id, models)
-        run.gate(
-            check_stored_results(draft.connection, run.run_id, [r.name for r in recipes if r.kind == "stack"])
-        )
-        run.save(draft, "finished")
-        analyse(draft, run.run_id)
+        store_results(run, draft, folder, models, [r.name for r in recipes if r.kind == "stack"])
+
+
+def store_results(
+    run: Run, draft: Draft, folder: Path, models: Sequence[dict[str, object]], stacks: Sequence[str] = ()
+) -> None:
+    """Land the forecasts of daily returns in `folder`, check them, and finish the run."""
+    insert_parts(draft.connection, run.run_id, folder)
+    replace_rows(draft.connection, "results.models", run.run_id, models)
+    run.gate(check_stored_results(draft.connection, run.run_id, stacks))
+    run.save(draft, "finished")
+    analyse(draft, run.run_id)

@@ -39,7 +39,7 @@ def build_and_gate(run: Run, draft: Draft, settings: DailySettings, for_training
     user_columns = _build(run, draft, settings, files)
     universe = listings(warehouse, settings.start, settings.end)
     bars_needed = WARM_UP + (settings.train_rows + 1 if for_training else 1)
-    tickers = _choose_tickers(run, [listing for listing in universe if listing.ticker in named], bars_needed)
+    tickers = choose_tickers(run, [listing for listing in universe if listing.ticker in named], bars_needed)
     run.record.survivor_biased = not has_universe(warehouse) and not set(tickers) <= set(MARKET_SERIES)
     features = [*BUILT_IN, *user_columns, *(["close"] if settings.target == "price" else [])]
 
@@ -87,7 +87,7 @@ def _build(run: Run, draft: Draft, settings: DailySettings, files: Sequence[User
     return list(origins)
 
 
-def _choose_tickers(run: Run, named: Sequence[Listing], bars_needed: int) -> list[str]:
+def choose_tickers(run: Run, named: Sequence[Listing], bars_needed: int) -> list[str]:
     chosen = []
     for listing in named:
         ticker = listing.ticker

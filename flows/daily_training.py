@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
-import pyarrow.parquet as pq
 
 from foldhouse.errors import InputError
 from foldhouse.expectations.check import Check
@@ -105,9 +104,7 @@ def train_to_folder(
                             f"{record.recipe.name} needs three folds, and has no score.",
                             series.ticker,
                         )
-            for name, table in results.tables().items():
-                (folder / name).mkdir(exist_ok=True)
-                pq.write_table(table, folder / name / f"{part:06}.parquet")
+            results.write(folder, part)
     log.info("Fitted %d folds, and reused %d from the cache", fits - reused, reused)
 
 

@@ -37,7 +37,7 @@ class Probe:
 
     def forecasts(self, known_until: int | None = None) -> dict[str, FloatArray]:
         """Each model's forecast and interval for every day, with all after day `known_until` made up."""
-        panel = self.panel if known_until is None else _with_another_future(self.panel, known_until)
+        panel = self.panel if known_until is None else with_another_future(self.panel, known_until)
         layout = Layout(panel, walk_forward(self.rows, panel.horizon, self.plan))
         columns = {}
         for record in train({0: (layout, self.recipes)})[0]:
@@ -46,7 +46,7 @@ class Probe:
         return columns
 
 
-def _with_another_future(panel: Panel, today: int) -> Panel:
+def with_another_future(panel: Panel, today: int) -> Panel:
     random = np.random.default_rng(today)
 
     def changed(values: FloatArray, first: int) -> FloatArray:

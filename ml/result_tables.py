@@ -3,10 +3,12 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.parquet as pq
 
 from foldhouse.ml.fitting import Fitted
 from foldhouse.ml.folds import Fold
@@ -29,13 +31,19 @@ class ResultTables:
         }
         return joined | {name: pa.Table.from_pylist(rows) for name, rows in self._rows.items() if rows}
 
+    def write(self, folder: Path, part: int) -> None:
+        """Write `<table>/<part>.parquet` for each table."""
+        for name, table in self.tables().items():
+            (folder / name).mkdir(exist_ok=True)
+            pq.write_table(table, folder / name / f"{part:06}.parquet")
+
     def add(self, series: Series, offset: int, records: Sequence[Record]) -> None:
         days = {name: series.days[name].to_numpy() for name in DAY_COLUMNS}
         for name in ("feature_date", "target_date"):
             days[name] = days[name].astype("datetime64[D]")
         key = {"ticker": series.ticker, "horizon": series.panel.horizon}
         if offset == 0:
-            self._add_days("outcomes", key, days | {"y": series.panel.y}, series.panel.rows)
+            self.add_days("outcomes", key, days | {"y": series.panel.y}, series.panel.rows)
         key["fold_offset"] = offset
         self._rows["folds"] += [
             key | _describe(fold, days) for fold in records[0].layout.folds if len(fold.test)
@@ -62,16 +70,16 @@ class ResultTables:
             "y_true": layout.panel.y,
             "benchmark": layout.panel.benchmark,
         }
-        self._add_days("predictions", key, forecasts | scoring, np.flatnonzero(fold_ids >= 0))
+        self.add_days("predictions", key, forecasts | scoring, np.flatnonzero(fold_ids >= 0))
         if layout.newest is not None:
             del forecasts["y_overnight"]
             live_key = {name: value for name, value in key.items() if name != "fold_offset"}
-            self._add_days("forecasts", live_key, forecasts, np.array([layout.newest]))
+            self.add_days("forecasts", live_key, forecasts, np.array([layout.newest]))
 
     def _add_fit(
         self, key: dict[str, Any], record: Record, fold: Fold, fitted: Fitted, days: Mapping[str, Any]
     ) -> None:
-        self._rows["epochs"] += [key | _epoch(epoch) for epoch in fitted.epochs]
+        self._rows["epochs"] += [key | describe_epoch(epoch) for epoch in fitted.epochs]
         self._rows["tuning_trials"] += [key | asdict(trial) for trial in fitted.trials]
         names = record.layout.panel.features
         if record.recipe.kind == "stack" and fitted.weights is not None:
@@ -89,7 +97,10 @@ class ResultTables:
                 for name, share in zip(names, shares, strict=True)
             ]
 
-    def _add_days(self, table: str, key: Mapping[str, Any], columns: Mapping[str, Any], rows: Any) -> None:
+    def add_row(self, table: str, row: dict[str, Any]) -> None:
+        self._rows[table].append(row)
+
+    def add_days(self, table: str, key: Mapping[str, Any], columns: Mapping[str, Any], rows: Any) -> None:
         constants = {name: pa.repeat(value, len(rows)) for name, value in key.items()}
         # NaN becomes NULL, except in the forecast itself, which the gate must see as it is.
         values = {
@@ -113,7 +124,7 @@ def _describe(fold: Fold, days: Mapping[str, Any]) -> dict[str, Any]:
     }
 
 
-def _epoch(epoch: Any) -> dict[str, Any]:
+def describe_epoch(epoch: Any) -> dict[str, Any]:
     return {
         name: getattr(epoch, name) for name in ("epoch", "train_loss", "validation_loss", "learning_rate")
     }

@@ -13,15 +13,26 @@ Horizons = Annotated[list[Annotated[int, Field(ge=1, le=252)]], NoDecode, Before
 REFIT_ROWS = {"yearly": 252, "quarterly": 63, "monthly": 21}
 
 
-class DailySettings(StudySettings):
+class BarStudySettings(StudySettings):
+    """Which daily bars a study uses."""
+
+    tickers: Names = Field(default_factory=list)
+    start: date | None = None
+    end: date | None = None
+
+    @model_validator(mode="after")
+    def start_precedes_end(self) -> Self:
+        if self.start and self.end and self.start >= self.end:
+            raise ValueError(f"start {self.start} is not before end {self.end}")
+        return self
+
+
+class DailySettings(BarStudySettings):
     presets: ClassVar[dict[str, dict[str, Any]]] = {
         "quick": {"last_folds": 5},
         "reference": {"same_day_market": True, "short_last_fold": False, "first_scored_fold": 2},
     }
 
-    tickers: Names = Field(default_factory=list)
-    start: date | None = None
-    end: date | None = None
     target: Literal["return", "price"] = "return"
     horizons: Horizons = Field([1], min_length=1)
     window: Literal["expanding", "rolling"] = "expanding"
@@ -34,9 +45,3 @@ class DailySettings(StudySettings):
     seeds: int = Field(1, ge=1, le=100)
     offsets: int = Field(1, ge=1, le=21)
     tune: int = Field(0, ge=0, le=1000)
-
-    @model_validator(mode="after")
-    def start_precedes_end(self) -> Self:
-        if self.start and self.end and self.start >= self.end:
-            raise ValueError(f"start {self.start} is not before end {self.end}")
-        return self

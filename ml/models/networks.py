@@ -1,9 +1,9 @@
 """`bilstm` and `transformer`: a network over each day's look-back, trained on the standardised target."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import ClassVar, Self
+from typing import ClassVar, Protocol, Self
 
 import torch
 from torch.nn.functional import huber_loss
@@ -19,6 +19,13 @@ from foldhouse.ml.sample import FloatArray, Sample, known_rows
 
 VALIDATION_SHARE = 0.1
 FEWEST_ROWS = 2  # batch norm needs two
+
+
+class Shape(Protocol):
+    @property
+    def look_back(self) -> int: ...
+
+    def build(self, features: int) -> torch.nn.Module: ...
 
 
 @dataclass(frozen=True)
@@ -41,11 +48,14 @@ RECIPES = {
 class Network:
     """A fitted instance holds plain arrays, so it pickles small and loads on any device."""
 
-    shapes: ClassVar[Mapping[str, BiLstmShape | TransformerShape]]
+    shapes: ClassVar[Mapping[str, Shape]]
+    loss: Callable[..., torch.Tensor] = staticmethod(huber_loss)
 
     def __init__(self, seed: int = 0, preset: str = "standard", device: str = "auto") -> None:
-        self.seed, self.device = seed, device
-        self.shape, self.recipe = self.shapes[preset], RECIPES[preset]
+        self._set_up(self.shapes[preset], RECIPES[preset], seed, device)
+
+    def _set_up(self, shape: Shape, recipe: Recipe, seed: int, device: str) -> None:
+        self.shape, self.recipe, self.seed, self.device = shape, recipe, seed, device
         self.epochs: list[Epoch] = []
         self.state: dict[str, FloatArray] = {}
         self.trained_to = 0  # the position in `history` of the last outcome that has moved the weights
@@ -94,7 +104,7 @@ class Network:
         self.inputs, self.target = Scaler.of(train.x), Scaler.of(train.y)
         return Task(
             build=partial(self.shape.build, train.history.shape[1]),
-            loss=huber_loss,
+            loss=self.loss,
             training=self._windows(training),
             validation=self._windows(validation),
             schedule=schedule,
