@@ -3,9 +3,11 @@
 import csv
 import json
 import math
+import shutil
 import sys
 from collections.abc import Sequence
 from enum import StrEnum
+from itertools import accumulate
 from typing import Any
 
 import typer
@@ -44,14 +46,23 @@ def _json_value(value: Any) -> Any:
 def _print_table(columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
     cells = [[_cell(value) for value in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(columns, *cells, strict=True)]
+    shown = _columns_that_fit(widths)
     numeric = [any(isinstance(row[i], int | float) for row in rows) for i in range(len(columns))]
     for line in [columns, ["-" * width for width in widths], *cells]:
-        padded = zip(line, widths, numeric, strict=True)
+        padded = zip(line[:shown], widths, numeric, strict=False)
         print(
             "  ".join(
                 text.rjust(width) if right else text.ljust(width) for text, width, right in padded
             ).rstrip()
         )
+    if hidden := columns[shown:]:
+        print_lines([f"Too wide to show: {', '.join(hidden)}. Select them, or pass --format csv."])
+
+
+def _columns_that_fit(widths: Sequence[int]) -> int:
+    """Wrapped rows cannot be read. A pipe or a file gets every column."""
+    room = shutil.get_terminal_size().columns + 2 if sys.stdout.isatty() else math.inf
+    return max(1, sum(end <= room for end in accumulate(width + 2 for width in widths)))
 
 
 def _cell(value: Any) -> str:
