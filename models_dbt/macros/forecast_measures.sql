@@ -7,6 +7,25 @@
     {{ window_key() }}, model
 {%- endmacro %}
 
+{# Number the days of `relation` within each `key`, and mark every stride-th as `tested`. The stride is the most
+   outcomes that overlap one another: the horizon for daily forecasts, and less for sparser ones. #}
+{% macro spaced_days(relation, key) -%}
+    select
+        * exclude (overlapping),
+        max(overlapping) over (partition by {{ key }}) as stride,
+        (day_number - 1) % stride = 0 as tested
+    from (
+        select
+            *,
+            row_number() over (partition by {{ key }} order by target_date) as day_number,
+            count(*) over (
+                partition by {{ key }} order by target_date
+                range between (target_date - feature_date - 1)::integer preceding and current row
+            ) as overlapping
+        from {{ relation }}
+    )
+{%- endmacro %}
+
 {# Aggregate: Campbell and Thompson's (2008) out-of-sample R2. #}
 {% macro r2_oos() -%}
     1 - sum((y_true - y_pred) * (y_true - y_pred)) / nullif(sum((y_true - benchmark) * (y_true - benchmark)), 0)

@@ -58,7 +58,7 @@
             format('Not all of it survives the {:,} configurations tried on this ticker.', trials_so_far),
             null
         ),
-        'Significantly worse in ' || nullif({{ questions_with('worse') }}, '') || '.',
+        'It is significantly worse than its benchmark in ' || nullif({{ questions_with('worse') }}, '') || '.',
         if(too_good_to_be_true, 'The score is too good to be true: look for a leak.', null)
     )
 {%- endmacro %}

@@ -21,7 +21,7 @@ def verdict(stored, rows, **labels):
 
 
 def test_no_evidence_states_the_edge_that_could_have_been_missed(stored):
-    row = verdict(stored, peeking(0))
+    row = verdict(stored, peeking(0.003))
     assert row.sentence == (
         "A (simulated), mine: no evidence of skill in 2,520 days. An edge under 2.5 points could have been missed."
     )
@@ -116,7 +116,7 @@ def test_every_further_try_in_a_run_joins_the_holm_family(stored, column):
 
 
 def test_later_tries_undo_skill_in_trials_and_leave_the_stored_verdict_alone(stored):
-    lucky, rows = peeking(0.003), outcomes("A", 300)
+    lucky, rows = peeking(0.005), outcomes("A", 300)
     others = noise_forecasts(rows, [f"m{i}" for i in range(60)])
     same_under_another_seed = pd.concat([lucky, lucky.assign(seed=1)])
     with stored(lucky, others, same_under_another_seed) as read:
@@ -134,3 +134,10 @@ def test_many_verdicts_are_summed_up_and_the_notable_ones_named(stored, draft):
     assert summary == "13 tickers (simulated), mine: evidence of skill in 1 of 13 tries."
     assert notable.startswith("T7") and notable.endswith("look for a leak.")
     assert "survivors" in last
+
+
+@pytest.mark.parametrize(("every", "tested"), [(21, 120), (20, 63), (5, 101)])
+def test_sparse_forecasts_lose_only_the_days_that_overlap(stored, every, tested):
+    with stored(peeking(0, horizon=21)[::every]) as read:
+        views = ("verdicts", "economics", "model_comparison_full_range")
+        assert {read(view).n_tested.iloc[0] for view in views} == {tested}

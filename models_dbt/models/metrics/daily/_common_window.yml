@@ -10,9 +10,12 @@ models:
       - &fold_offset {name: fold_offset, description: "{{ doc('metric_fold_offset') }}"}
       - &target_date {name: target_date, description: "{{ doc('metric_target_date') }}"}
       - &day_number {name: day_number, description: "The day's place in the common window, from 1."}
+      - &stride
+        name: stride
+        description: "The most outcomes in the window that overlap one another: the horizon, unless forecasts are sparse."
       - &tested
         name: tested
-        description: "True on every horizon-th day, so that the outcomes of tested days do not overlap."
+        description: "True on every stride-th day, so that the outcomes of tested days do not overlap."
 
   - name: common_predictions
     description: >-
@@ -28,6 +31,7 @@ models:
       - {name: feature_date, description: "{{ doc('metric_feature_date') }}"}
       - *target_date
       - *day_number
+      - *stride
       - *tested
       - {name: close_t, description: The adjusted close of feature_date.}
       - {name: y_true, description: The log return from feature_date to target_date.}

@@ -2,6 +2,7 @@ with days as (
     select
         {{ window_key() }},
         target_date,
+        min(feature_date) as feature_date,
         count(*) as n_models
     from {{ source('results', 'predictions') }}
     where scored
@@ -15,12 +16,19 @@ model_counts as (
     from {{ source('results', 'predictions') }}
     where scored
     group by all
+),
+
+shared as (
+    select
+        {{ window_key() }},
+        target_date,
+        feature_date
+    from days
+    inner join model_counts using ({{ window_key() }}, n_models)
+),
+
+spaced as (
+    {{ spaced_days('shared', window_key()) }}
 )
 
-select
-    {{ window_key() }},
-    target_date,
-    row_number() over (partition by {{ window_key() }} order by target_date) as day_number,
-    (day_number - 1) % horizon = 0 as tested
-from days
-inner join model_counts using ({{ window_key() }}, n_models)
+select * exclude (feature_date) from spaced

@@ -1,15 +1,7 @@
-{%- set own_days -%}
-    (
-        select
-            *,
-            (row_number() over (partition by {{ series_key() }} order by target_date) - 1) % horizon = 0 as tested
-        from {{ source('results', 'predictions') }}
-        where scored
-    )
-{%- endset -%}
+{%- set scored = '(from ' ~ source('results', 'predictions') ~ ' where scored)' -%}
 
 with measures as (
-    {{ pooled_measures(own_days) }}
+    {{ pooled_measures('(' ~ spaced_days(scored, series_key()) ~ ')') }}
 )
 
 select

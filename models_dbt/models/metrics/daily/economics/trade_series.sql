@@ -1,6 +1,7 @@
 with series as (
     select
         {{ series_key() }},
+        stride,
         count(y_overnight) > 0 as has_opens,
         list(target_date order by day_number) as all_dates,
         list(exp(y_true) - 1 order by day_number) as all_market,
@@ -14,9 +15,9 @@ with series as (
 select
     {{ series_key() }},
     has_opens,
-    list_slice(all_dates, 1, -1, horizon) as dates,
-    list_slice(all_market, 1, -1, horizon) as market,
-    list_slice(all_overnight, 1, -1, horizon) as overnight,
-    list_slice(all_calls, 1, -1, horizon) as calls,
-    list_slice(list_prepend(0, all_calls), 1, -2, horizon) as late_calls
+    list_slice(all_dates, 1, -1, stride) as dates,
+    list_slice(all_market, 1, -1, stride) as market,
+    list_slice(all_overnight, 1, -1, stride) as overnight,
+    list_slice(all_calls, 1, -1, stride) as calls,
+    list_slice(list_prepend(0, all_calls), 1, -2, stride) as late_calls
 from series
