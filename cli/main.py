@@ -8,7 +8,21 @@ from typing import Annotated
 import typer
 
 from foldhouse import __version__
-from foldhouse.cli import daily, declare, demo, fetch, forecast, load, report, rerun, run, sql
+from foldhouse.cli import (
+    calibrate,
+    daily,
+    declare,
+    demo,
+    export,
+    fetch,
+    forecast,
+    load,
+    report,
+    rerun,
+    run,
+    score,
+    sql,
+)
 from foldhouse.errors import FoldhouseError
 
 app = typer.Typer(
@@ -22,7 +36,10 @@ app.command()(daily.build)
 app.add_typer(run.app, name="run")
 app.command()(forecast.forecast)
 app.command()(rerun.rerun)
+app.command()(score.score)
+app.command()(calibrate.calibrate)
 app.command()(sql.sql)
+app.command()(export.export)
 app.command()(report.report)
 
 

@@ -1,25 +1,24 @@
 """Made-up daily bars with fat tails and clustered volatility, and if asked a signal of known size."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from foldhouse.ml.sample import FloatArray
 
 BURN_IN = 250
-OVERNIGHT_SHARE = 0.25  # of a day's variance
 
 
 @dataclass(frozen=True)
 class Market:
     """GARCH(1, 1) with Student t shocks, sized like a large stock.
 
-    With no `edge`, the expected simple return is `drift` on every day and nothing forecasts its sign.
-    With one, the sign of a day's shock repeats that of the day before with probability 0.5 + edge. It shows
-    in where the day closed within its range.
+    Each day has a signal of +1 or -1, which shows as a close in the upper or lower half of the day's range.
+    It moves the next day's return by `strength` standard deviations, so at 0 nothing can be forecast.
     """
 
-    edge: float = 0.0
+    strength: float = 0.0
+    spell: float = 2.0  # the mean number of days for which the signal keeps its sign; 2 is a coin toss a day
     drift: float = 0.0004
     volatility: float = 0.017
     tail_degrees: float = 5.0
@@ -36,32 +35,55 @@ class Bars:
     volume: FloatArray
 
 
-def simulate_returns(market: Market, days: int, rng: np.random.Generator) -> FloatArray:
-    """Daily log returns."""
-    degrees = market.tail_degrees
-    sizes = np.abs(rng.standard_t(degrees, days + BURN_IN)) * np.sqrt((degrees - 2) / degrees)
-    signs = np.cumprod(np.where(rng.random(len(sizes)) < 0.5 + market.edge, 1, -1))
-    variance = market.volatility**2
-    floor = variance * (1 - market.reaction - market.memory)
-    moves = signs * sizes
-    for day, shock in enumerate(moves):
-        moves[day] = shock * np.sqrt(variance)
-        variance = floor + market.reaction * moves[day] ** 2 + market.memory * variance
-    return market.drift + moves[BURN_IN:]
+@dataclass(frozen=True)
+class Path:
+    returns: FloatArray  # daily, in logs
+    volatility: FloatArray
+    signal: FloatArray
+
+
+def simulate_path(market: Market, days: int, rng: np.random.Generator) -> Path:
+    length, degrees = BURN_IN + days, market.tail_degrees
+    shocks = rng.standard_t(degrees, length) * np.sqrt((degrees - 2) / degrees)
+    signal = np.cumprod(np.where(rng.random(length) < 1 / market.spell, -1.0, 1.0))
+    floor = market.volatility**2 * (1 - market.reaction - market.memory)
+    variances = [market.volatility**2]
+    for carried in (market.memory + market.reaction * shocks[:-1] ** 2).tolist():
+        variances.append(floor + carried * variances[-1])
+    volatility = np.sqrt(variances)
+    returns = market.drift + volatility * (shocks + market.strength * np.roll(signal, 1))
+    return Path(returns[BURN_IN:], volatility[BURN_IN:], signal[BURN_IN:])
 
 
 def simulate_bars(market: Market, days: int, rng: np.random.Generator) -> Bars:
-    returns = simulate_returns(market, days, rng)
-    close = 100 * np.exp(np.cumsum(returns))
-    scale = np.abs(returns) / 2 + market.volatility / 2
-    # The open is a point on the way from one close to the next, so it knows no more than the close does.
-    overnight = OVERNIGHT_SHARE * returns + 0.4 * scale * rng.standard_normal(days)
-    open_ = close * np.exp(overnight - returns)
-    above, below = 0.4 * scale * np.abs(rng.standard_normal((2, days)))
+    path = simulate_path(market, days, rng)
+    close = np.log(100) + np.cumsum(path.returns)
+    # A quarter of the day's variance falls overnight, uncorrelated with the rest.
+    since_open = 0.75 * path.returns + np.sqrt(3 / 16) * path.volatility * rng.standard_normal(days)
+    near, far = 0.3 * path.volatility * (0.1 + np.abs(rng.standard_normal((2, days))))
+    above, below = np.maximum(-since_open, 0) + near, np.maximum(since_open, 0) + near
+    wide = 1.5 * np.maximum(above, below) + far
     return Bars(
-        open=open_,
-        high=np.maximum(open_, close) * np.exp(above),
-        low=np.minimum(open_, close) * np.exp(-below),
-        close=close,
-        volume=np.round(1e6 * scale / market.volatility * rng.lognormal(0, 0.3, days)),
+        open=np.exp(close - since_open),
+        high=np.exp(close + np.where(path.signal > 0, above, wide)),
+        low=np.exp(close - np.where(path.signal > 0, wide, below)),
+        close=np.exp(close),
+        volume=np.round(1e6 * path.volatility / market.volatility * rng.lognormal(0, 0.3, days)),
     )
+
+
+def planted(edge: float, horizon: int) -> Market:
+    """A market with no drift, whose signal calls the sign of the next `horizon` days 0.5 + edge of the time."""
+    market = Market(drift=0, spell=2 if horizon == 1 else 4 * horizon)
+    path = simulate_path(market, 400_000, np.random.default_rng(0))
+
+    def ahead(daily: FloatArray) -> FloatArray:
+        level = np.cumsum(daily)
+        return level[horizon:] - level[:-horizon]
+
+    push = ahead(path.volatility * np.roll(path.signal, 1)) * path.signal[:-horizon]
+    # Noise is as likely to help as to hurt, so a call changes only where the push is the larger.
+    noise = np.abs(ahead(path.returns))
+    strengths = np.geomspace(1e-3, 3, 100)
+    edges = [np.mean(np.sign(push) * (strength * np.abs(push) > noise)) / 2 for strength in strengths]
+    return replace(market, strength=float(np.interp(edge, edges, strengths)))

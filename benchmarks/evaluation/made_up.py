@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from foldhouse.ml.simulation import Market, simulate_returns
+from foldhouse.ml.simulation import Market, simulate_path
 from foldhouse.warehouse import loads
 from foldhouse.warehouse.store import Connection
 
@@ -23,7 +23,7 @@ def outcomes(ticker: str, days: int, horizon: int = 1, seed: int = 0) -> pd.Data
     """`days` test rows, after a training window whose fold_id is -1."""
     rng = np.random.default_rng([seed, *ticker.encode()])
     rows = FOLD_ROWS + days
-    level = np.cumsum(simulate_returns(Market(), rows + horizon, rng))
+    level = np.cumsum(simulate_path(Market(), rows + horizon, rng).returns)
     dates = pd.date_range("2010-01-01", periods=rows + horizon)
     y = pd.Series(level[horizon:] - level[:-horizon])
     return pd.DataFrame(

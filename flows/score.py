@@ -1,0 +1,126 @@
+"""Judge forecasts made elsewhere. A plain function: it is over before Prefect would have started."""
+
+import pandas as pd
+
+from foldhouse.errors import InputError
+from foldhouse.expectations.training import check_stored_results
+from foldhouse.flows.analysis import analyse
+from foldhouse.flows.runs import Run, recorded_run
+from foldhouse.ml.fold_cache import digest
+from foldhouse.ml.outside_forecasts import FOLD_ROWS, as_log_returns, lay_out, shift_warning
+from foldhouse.ml.registry import GROUPS, Recipe
+from foldhouse.ml.result_tables import ResultTables
+from foldhouse.ml.walk_forward import train
+from foldhouse.settings.score import ScoreSettings
+from foldhouse.warehouse.daily_build import build_daily
+from foldhouse.warehouse.evaluation.scoring import any_simulated, days_of, match_forecasts, store_forecasts
+from foldhouse.warehouse.runs import insert_rows, replace_rows
+from foldhouse.warehouse.store import Connection, writing
+from foldhouse.warehouse.user_features import read_user_features
+from foldhouse.workspace import Workspace
+
+NAMED_ROWS = 5
+UNCHECKED = (
+    "Foldhouse cannot check how these forecasts were made: that they used only what was known before their period "
+    "began, or how many others were tried first. Each date is read as the day on which the return ends."
+)
+
+
+def score(workspace: Workspace, given: pd.DataFrame, settings: ScoreSettings) -> str:
+    """Store the rows of `read_forecasts` as a run, with the baselines on the same days. Returns its id."""
+    given = given.assign(
+        model=given.model.mask(given.model.isin(GROUPS["baselines"]), given.model + " (file)")
+    )
+    with recorded_run(workspace, "score", settings) as run, writing(workspace) as draft:
+        connection = draft.connection
+        build_daily(draft, settings.horizons, read_user_features(workspace))
+        run.note("not_checked", UNCHECKED)
+        matched = _without_unmatched(run, match_forecasts(connection, given), settings.file)
+        baselines = ResultTables()
+        forecasts = pd.concat(
+            _one_series(run, connection, rows, settings, baselines)
+            for _, rows in matched.groupby(["ticker", "horizon"])
+        ).sort_values(["ticker", "model", "horizon", "target_date"])
+        for table, rows in baselines.tables().items():
+            insert_rows(connection, f"results.{table}", run.run_id, rows)
+        run.gate(check_stored_results(connection, run.run_id, []))
+        store_forecasts(connection, run.run_id, forecasts)
+        _record(run, connection, forecasts)
+        run.save(draft, "finished")
+        analyse(draft, run.run_id)
+    return run.run_id
+
+
+def _without_unmatched(run: Run, rows: pd.DataFrame, file: str) -> pd.DataFrame:
+    messages = []
+    for problem, lost in rows.groupby("problem"):
+        named = [
+            f"line {r.line} ({r.ticker} {r.target_date:%Y-%m-%d})" for r in lost[:NAMED_ROWS].itertuples()
+        ]
+        more = f" and {len(lost) - NAMED_ROWS:,} more" if len(lost) > NAMED_ROWS else ""
+        messages.append(
+            f"{len(lost):,} of {len(rows):,} rows left out, where {problem}: {', '.join(named)}{more}."
+        )
+        run.note("unmatched_rows", messages[-1])
+    if rows.problem.notna().all():
+        raise InputError(
+            f"{file}: {' '.join(messages)} Load the prices first, or check the tickers and dates."
+        )
+    return rows[rows.problem.isna()]
+
+
+def _one_series(
+    run: Run, connection: Connection, rows: pd.DataFrame, settings: ScoreSettings, baselines: ResultTables
+) -> pd.DataFrame:
+    """Add the baselines of one ticker and horizon, and return its forecasts as log returns."""
+    ticker, horizon = rows.ticker.iloc[0], int(rows.horizon.iloc[0])
+    _note_common_days(run, rows, settings.file)
+    series, layout = lay_out(ticker, horizon, days_of(connection, ticker, horizon), rows.feature_date)
+    converted = []
+    for model, own in rows.groupby("model"):
+        converted.append(as_log_returns(own, settings.units, series.panel, settings.file))
+        if warning := shift_warning(converted[-1].y_pred.to_numpy(), own.feature_date, series):
+            run.note("looks_shifted", f"The forecasts of {model} look shifted by a day: {warning}.", ticker)
+    names = GROUPS["baselines"]
+    if len(layout.folds[0].train) < FOLD_ROWS:
+        names = ["zero", "historical_mean"]
+        message = (
+            "Under a year of prices precedes the forecasts. The historical mean starts cold, which flatters every R2 "
+            "(see that of zero), and the fitted baselines are left out. Load earlier prices."
+        )
+        run.note("cold_benchmark", message, ticker)
+    recipes = [Recipe(name, seed=settings.seed) for name in names]
+    baselines.add(series, 0, train({ticker: (layout, recipes)})[ticker])
+    return pd.concat(converted)
+
+
+def _note_common_days(run: Run, rows: pd.DataFrame, file: str) -> None:
+    ticker, shared = rows.ticker.iloc[0], rows.groupby("target_date").size() == rows.model.nunique()
+    if not shared.any():
+        raise InputError(
+            f"{file}: no day of {ticker} is forecast by every model. Score them in separate files."
+        )
+    if not shared.all():
+        message = (
+            f"Models are compared on the {shared.sum():,} of {len(shared):,} days that all of them forecast."
+        )
+        run.note("common_window", message, ticker)
+
+
+def _record(run: Run, connection: Connection, forecasts: pd.DataFrame) -> None:
+    def fingerprint(rows: pd.DataFrame, value: str) -> str:
+        return digest(
+            pd.util.hash_pandas_object(rows[["ticker", "target_date", value]], index=False).to_numpy()
+        )
+
+    # The same numbers are the same try, under whatever name.
+    tries = {model: fingerprint(rows, "y_pred") for model, rows in forecasts.groupby("model")}
+    models: list[dict[str, object]] = [
+        {"model": name, "is_baseline": name not in tries, "configuration": tries.get(name, name)}
+        for name in [*GROUPS["baselines"], *tries]
+    ]
+    replace_rows(connection, "results.models", run.run_id, models)
+    run.record.data_fingerprint = fingerprint(forecasts, "y")[:16]
+    run.record.simulated = any_simulated(connection, forecasts.ticker.unique().tolist())
+    # Nothing says how the file's tickers were chosen.
+    run.record.survivor_biased = True
