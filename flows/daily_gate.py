@@ -124,6 +124,6 @@ def choose_tickers(run: Run, named: Sequence[Listing], bars_needed: int) -> list
 def _is_declared(settings: DailySettings, check: Check) -> bool:
     """The look-ahead that a published protocol is known to hold. Any other still stops the run."""
     late_closes = ("^VIX", "^TNX", *FEATURES_BY_INPUT["^VIX"], *FEATURES_BY_INPUT["^TNX"])
-    uses_late_close = check.subject in late_closes and check.name in ("truncation", "public_by_then")
+    uses_late_close = check.subject in late_closes and check.name.startswith(("truncation", "public_by_then"))
     uses_price_level = check.subject == "close" or check.name == "correlation"
     return (settings.same_day_market and uses_late_close) or (settings.target == "price" and uses_price_level)

@@ -1,6 +1,9 @@
 """The unit of work that a worker gets: some models, each on one fold of one panel."""
 
 import pickle
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
@@ -48,7 +51,7 @@ def run_job(job: Job) -> list[Fitted]:
         fits = list(group)
         # Building imports the model's library, whose thread pool must exist before it can be limited.
         models: list[Any] = [pickle.loads(job.fitted) if job.fitted else fit.recipe.build() for fit in fits]
-        with threadpool_limits(1):
+        with _one_thread():
             samples = [job.panel.samples(fit.fold.train, fit.rows) for fit in fits]
             if not job.fitted:
                 _train(models, [train for train, _ in samples], job.start_from)
@@ -57,6 +60,19 @@ def run_job(job: Job) -> list[Fitted]:
                 for fit, model, (_, test) in zip(fits, models, samples, strict=True)
             ]
     return results
+
+
+@contextmanager
+def _one_thread() -> Iterator[None]:
+    # torch keeps a count of its own, which it would put back into OpenMP on first use.
+    torch = sys.modules.get("torch")
+    threads = torch and torch.get_num_threads()
+    with threadpool_limits(1):
+        if torch:
+            torch.set_num_threads(1)
+        yield
+    if torch:
+        torch.set_num_threads(threads)
 
 
 def _train(models: list[Any], trains: list[Sample], start_from: bytes | None) -> None:

@@ -1,3 +1,5 @@
+import logging
+import shutil
 import sys
 from dataclasses import dataclass
 from pathlib import Path
@@ -5,7 +7,10 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from foldhouse.cli.main import main
+from benchmarks.markets import land, random_bars
+from foldhouse.cli.main import app, main
+from foldhouse.warehouse.daily_build import build_daily
+from foldhouse.warehouse.store import connect, writing
 from foldhouse.workspace import Workspace
 
 REAL_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
@@ -37,6 +42,8 @@ class Outcome:
 def foldhouse(workspace, capsys, monkeypatch):
     """Run the command line in this process, on the test's workspace."""
 
+    monkeypatch.setattr(logging.getLogger("foldhouse"), "handlers", [])
+
     def command(*arguments):
         monkeypatch.setattr(sys, "argv", ["foldhouse", "-w", str(workspace.root), *map(str, arguments)])
         with pytest.raises(SystemExit) as stop:
@@ -44,3 +51,47 @@ def foldhouse(workspace, capsys, monkeypatch):
         return Outcome(stop.value.code, *capsys.readouterr())
 
     return command
+
+
+@pytest.fixture(scope="session")
+def built_market(tmp_path_factory):
+    """Simulated bars after dbt: A, B and C in New York, D.SS in Shanghai, and market series with gaps."""
+    workspace = Workspace.at(tmp_path_factory.mktemp("market"))
+    bars = random_bars(["A", "B", "C", "^GSPC", "^VIX", "^TNX"], days=420)
+    days = bars["date"].unique()
+    in_gap = (bars["ticker"] == "^TNX") & bars["date"].isin(days[[*range(70, 78), 200]])
+    starts_late = (bars["ticker"] == "^VIX") & (bars["date"] < days[52])
+    land(workspace, bars[~in_gap & ~starts_late])
+    land(workspace, random_bars(["D.SS"], days=400, seed=1, exchange="XSHG"))
+    with writing(workspace) as draft:
+        build_daily(draft, [1], [])
+    return workspace
+
+
+@pytest.fixture
+def market(built_market, workspace):
+    """The test's own copy of that warehouse, with settings for so short a history."""
+    workspace.create()
+    shutil.copy(built_market.database, workspace.database)
+    workspace.settings_file.write_text('[daily]\ntrain_rows = 150\nrefit = "quarterly"\njobs = 1\n')
+    return workspace
+
+
+@pytest.fixture(scope="session")
+def real_market(real_data, tmp_path_factory):
+    """The 30 large caps and the three market series, after dbt. Tests copy it before they write."""
+    workspace = Workspace.at(tmp_path_factory.mktemp("real_market"))
+    arguments = ["load", "prices", real_data / "market/daily", real_data / "market/macro"]
+    app(["-w", str(workspace.root), *map(str, arguments)], standalone_mode=False)
+    with writing(workspace) as draft:
+        build_daily(draft, [1], [])
+    return workspace
+
+
+@pytest.fixture
+def query(workspace):
+    def rows(sql, *parameters):
+        with connect(workspace) as connection:
+            return connection.execute(sql, list(parameters)).fetchall()
+
+    return rows

@@ -1,7 +1,7 @@
 """A user's features/NAME.sql files, run where nothing but `staging` exists and joined to features.daily."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -17,6 +17,7 @@ from foldhouse.warehouse.store import Connection, open_database, quote_name, quo
 from foldhouse.workspace import Workspace
 
 KEYS = ("ticker", "feature_date")
+DAILY = "schema_name = 'features' and table_name = 'daily'"
 DESCRIPTION = "Your own feature, from "
 # Names that a run's rows use for something else.
 RESERVED = ("as_of", "close", "close_t", "y")
@@ -50,32 +51,38 @@ def read_user_features(workspace: Workspace) -> list[UserFeatures]:
 
 def add_user_features(connection: Connection, files: Sequence[UserFeatures]) -> dict[str, str]:
     """Put each file's columns on features.daily, in place of earlier ones. Returns each column's file."""
-    earlier = connection.execute(
-        "select column_name from duckdb_columns() "
-        "where schema_name = 'features' and table_name = 'daily' and starts_with(comment, ?)",
-        [DESCRIPTION],
+    described = dict(
+        connection.sql(f"select column_name, comment from duckdb_columns() where {DAILY}").fetchall()
     )
-    for (name,) in earlier.fetchall():
-        connection.execute(f"alter table features.daily drop column {quote_name(name)}")
+    built_in = {name: text for name, text in described.items() if not (text or "").startswith(DESCRIPTION)}
     origins: dict[str, str] = {}
-    for file in files:
+    joins = ""
+    for number, file in enumerate(files):
         rows = _run(connection, file)
         names = rows.column_names[len(KEYS) :]
-        _refuse_taken(file, names, [*connection.sql("from features.daily").columns, *RESERVED])
-        for name in map(quote_name, names):
-            connection.execute(f"alter table features.daily add column {name} double")
-            connection.execute(
-                f"comment on column features.daily.{name} is {quote_text(DESCRIPTION + file.file)}"
-            )
-        connection.register("added", rows)
-        assignments = ", ".join(f"{name} = added.{name}" for name in map(quote_name, names))
-        connection.execute(
-            f"update features.daily set {assignments} from added "
-            "where daily.ticker = added.ticker and daily.feature_date = added.feature_date"
-        )
-        connection.unregister("added")
+        _refuse_taken(file, names, [*built_in, *origins, *RESERVED])
         origins |= dict.fromkeys(names, file.file)
+        connection.register(f"file_{number}", rows)
+        joins += f" left join file_{number} using (ticker, feature_date)"
+    if files or built_in != described:
+        _replace_table(
+            connection, built_in | {name: DESCRIPTION + file for name, file in origins.items()}, joins
+        )
     return origins
+
+
+def _replace_table(connection: Connection, descriptions: Mapping[str, str | None], joins: str) -> None:
+    [(heading,)] = connection.sql(f"select comment from duckdb_tables() where {DAILY}").fetchall()
+    columns = ", ".join(map(quote_name, descriptions))
+    statements = [f"create or replace table features.daily as select {columns} from features.daily {joins}"]
+    # The gate's copies have no descriptions to keep.
+    if heading:
+        statements.append(f"comment on table features.daily is {quote_text(heading)}")
+        statements += [
+            f"comment on column features.daily.{quote_name(name)} is {quote_text(text or '')}"
+            for name, text in descriptions.items()
+        ]
+    connection.execute(";".join(statements))
 
 
 def _environment() -> SandboxedEnvironment:
@@ -125,7 +132,9 @@ def _run(source: Connection, file: UserFeatures) -> pa.Table:
             "set python_enable_replacements = false; set enable_external_access = false; set lock_configuration = true"
         )
         try:
-            return _checked(file, sandbox.sql(file.sql))
+            result = sandbox.sql(file.sql)
+            _refuse_taken(file, result.columns, [])
+            return _checked(file, sandbox.from_arrow(result.to_arrow_table()))
         except duckdb.Error as error:
             if isinstance(error, duckdb.CatalogException):
                 for schema in ("targets", "results", "metrics"):
@@ -148,7 +157,6 @@ def _checked(file: UserFeatures, result: duckdb.DuckDBPyRelation) -> pa.Table:
             f"{file.file} gives {', '.join(result.columns)}. It needs ticker, feature_date "
             "(write `date as feature_date`) and at least one feature."
         )
-    _refuse_taken(file, names, [])
     for name in names:
         if not re.match(
             r"U?(TINY|SMALL|BIG|HUGE)?INT(EGER)?$|DOUBLE$|FLOAT$|DECIMAL|BOOLEAN$", types[name.lower()]

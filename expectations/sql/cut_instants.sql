@@ -25,9 +25,11 @@ days as (
 market_gaps as (
     select
         days.as_of,
-        series.ticker as series
+        series.ticker as series,
+        carried.as_of is null as is_too_old
     from days
     cross join (from raw.tickers where ticker in ('^GSPC', '^VIX', '^TNX')) as series
+    left join staging.market_as_of as carried on days.as_of = carried.as_of and series.ticker = carried.series
     anti join staging.daily_bars as market on series.ticker = market.ticker and days.date = market.date
 ),
 
@@ -55,7 +57,7 @@ where day(date) between 12 and 18 and progress between 0.4 and 0.6
 union
 -- Inside gaps: in a market series, in the bars, and in a bar's values.
 select min(as_of) from market_gaps
-group by series
+group by series, is_too_old
 union
 select min(as_of) from days
 where before_hole

@@ -1,19 +1,21 @@
--- A market feature may have a value only if its series had one by then.
-with firsts as (
+-- A market feature may have a value only if its series had a recent one by then.
+with available as (
     select
-        min(known_at) filter (ticker = '^GSPC') as sp500,
-        min(known_at) filter (ticker = '^VIX') as vix,
-        min(known_at) filter (ticker = '^TNX') as yield_10y
-    from staging.daily_bars
+        as_of,
+        bool_or(series = '^GSPC') as has_sp500,
+        bool_or(series = '^VIX') as has_vix,
+        bool_or(series = '^TNX') as has_yield
+    from staging.market_as_of
+    group by as_of
 )
 
 select
     'market features' as subject,
     daily.ticker,
     daily.feature_date as date,
-    (daily.sp500_return_1 is not null and not coalesce(firsts.sp500 <= bars.as_of, false))
-    or (daily.vix is not null and not coalesce(firsts.vix <= bars.as_of, false))
-    or (daily.yield_10y is not null and not coalesce(firsts.yield_10y <= bars.as_of, false)) as failed
+    (coalesce(daily.sp500_return_1, daily.sp500_return_5, daily.sp500_correlation_20) is not null and has_sp500 is not true)
+    or (coalesce(daily.vix, daily.vix_change) is not null and has_vix is not true)
+    or (coalesce(daily.yield_10y, daily.yield_10y_change) is not null and has_yield is not true) as failed
 from features.daily
 inner join staging.daily_bars as bars on daily.ticker = bars.ticker and daily.feature_date = bars.date
-cross join firsts
+left join available on bars.as_of = available.as_of

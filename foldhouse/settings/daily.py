@@ -45,3 +45,11 @@ class DailySettings(BarStudySettings):
     seeds: int = Field(1, ge=1, le=100)
     offsets: int = Field(1, ge=1, le=21)
     tune: int = Field(0, ge=0, le=1000)
+
+    @model_validator(mode="after")
+    def horizons_fit_the_window(self) -> Self:
+        if self.train_rows < 4 * max(self.horizons):
+            raise ValueError(
+                f"a horizon of {max(self.horizons)} needs train_rows of four times that, or more"
+            )
+        return self

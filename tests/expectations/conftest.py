@@ -1,0 +1,27 @@
+import pytest
+
+from foldhouse.errors import GateError
+from foldhouse.flows.daily_gate import build_and_gate
+from foldhouse.flows.runs import Run
+from foldhouse.settings.daily import DailySettings
+from foldhouse.warehouse.runs import RunRecord
+from foldhouse.warehouse.store import writing
+
+
+@pytest.fixture
+def gate(workspace):
+    """Build and gate the workspace, and return the leakage checks that failed, by name and subject."""
+
+    def failures(tamper=lambda connection: None, **settings):
+        run = Run(workspace, RunRecord("build", DailySettings(**settings)))
+        try:
+            with writing(workspace) as draft:
+                tamper(draft.connection)
+                build_and_gate(run, draft, run.record.settings, for_training=False)
+        except GateError as error:
+            failures.message = str(error)
+        failures.checks = [item.check for item in run.judged]
+        failed = [item.check for item in run.judged if not item.passed and item.check.on_failure != "report"]
+        return {(check.name, check.subject): check for check in failed}
+
+    return failures

@@ -1,0 +1,87 @@
+import shutil
+import subprocess
+import sys
+import threading
+
+import duckdb
+import pytest
+
+from foldhouse.errors import InputError
+from foldhouse.warehouse import migrations
+from foldhouse.warehouse.store import connect, writing
+
+COUNT = "select count(*) from raw.universe"
+
+
+def add_row(workspace):
+    with writing(workspace) as draft:
+        draft.connection.execute("insert into raw.universe values ('A', null, null)")
+
+
+def test_a_failed_write_changes_nothing(workspace):
+    add_row(workspace)
+    before = workspace.database.read_bytes()
+    with pytest.raises(ZeroDivisionError), writing(workspace) as draft:
+        draft.connection.execute("delete from raw.universe")
+        raise ZeroDivisionError
+    assert workspace.database.read_bytes() == before
+    assert not list(workspace.root.glob(".draft-*"))
+
+
+def test_an_open_notebook_does_not_block_a_writer_and_connect_sees_the_new_file(workspace):
+    add_row(workspace)
+    with duckdb.connect(workspace.database, read_only=True) as notebook, connect(workspace) as earlier:
+        add_row(workspace)
+        assert notebook.sql(COUNT).fetchall()[0] == earlier.sql(COUNT).fetchall()[0] == (1,)
+        assert connect(workspace.root).sql(COUNT).fetchall()[0] == (2,)
+
+
+def test_writers_that_start_together_lose_no_update(workspace, query):
+    writers = [threading.Thread(target=add_row, args=[workspace]) for _ in range(4)]
+    for writer in writers:
+        writer.start()
+    for writer in writers:
+        writer.join()
+    assert query(COUNT) == [(4,)]
+
+
+def test_a_killed_writer_leaves_nothing_that_the_next_one_replays(workspace, query):
+    add_row(workspace)
+    script = (
+        "import os, sys; from foldhouse.warehouse.store import writing; from foldhouse.workspace import Workspace\n"
+        "with writing(Workspace.at(sys.argv[1])) as d: d.connection.execute('delete from raw.universe'); os._exit(9)"
+    )
+    assert subprocess.run([sys.executable, "-c", script, workspace.root]).returncode == 9
+    add_row(workspace)
+    assert query(COUNT) == [(2,)]
+    assert not list(workspace.root.glob(".draft-*"))
+
+
+def test_an_older_format_is_migrated_and_a_newer_one_refused_untouched(
+    workspace, query, tmp_path, monkeypatch
+):
+    add_row(workspace)
+    following = migrations.current_version() + 1
+    formats = shutil.copytree(migrations.FORMATS, tmp_path / "formats")
+    (formats / str(following)).mkdir()
+    (formats / str(following) / "note.sql").write_text("alter table raw.universe add column note varchar;")
+    with monkeypatch.context() as newer_release:
+        newer_release.setattr(migrations, "FORMATS", formats)
+        with writing(workspace):
+            pass
+        assert query("select ticker, note, (select max(version) from meta.format) from raw.universe") == [
+            ("A", None, following)
+        ]
+    before = workspace.database.read_bytes()
+    for use in (add_row, connect):
+        with pytest.raises(InputError, match=f"format {following}"):
+            use(workspace)
+    assert workspace.database.read_bytes() == before
+
+
+def test_a_file_that_is_no_warehouse_is_refused_untouched(workspace):
+    workspace.create()
+    workspace.database.write_text("not a database")
+    with pytest.raises(InputError, match="cannot be opened"):
+        add_row(workspace)
+    assert workspace.database.read_text() == "not a database"
