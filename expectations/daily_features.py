@@ -62,7 +62,9 @@ def check_whole_universe(
     rebuilder_until: Callable[[date], DailyRebuilder], source: Connection
 ) -> list[Check]:
     """One cut of every ticker, against the very rows that will be trained on. An early cut is cheap at any size."""
-    [(instant,)] = source.sql("select min(known_at) from staging.daily_bars where bar_number = 50").fetchall()
+    [(instant,)] = source.sql(
+        "select min(known_at) from staging.daily_bars where bar_number = 50 and ticker not in ('^VIX', '^TNX')"
+    ).fetchall()
     rebuilder = rebuilder_until(instant.date() + timedelta(days=1))
     whole = rebuilder.rows_in(source).filter(f"known_at <= {quote_text(instant)}").to_arrow_table()
     return check_truncation(rebuilder.rows, [instant], KEYS, "truncation_whole_universe", whole)

@@ -29,7 +29,9 @@ def test_a_run_stores_every_table_and_a_leak_then_stops_the_next_one(market, fol
         "select distinct round(sum(importance), 9) from results.feature_importances group by ticker, model, horizon, fold_id"
     ) == [(1,)]
     with duckdb.connect(market.database, read_only=True) as plain:
-        assert 0 < plain.sql("select min(dm_p) from metrics.by_fold where model = 'ridge'").fetchall()[0][0] < 1
+        assert (
+            0 < plain.sql("select min(dm_p) from metrics.by_fold where model = 'ridge'").fetchall()[0][0] < 1
+        )
     before = query("from results.predictions order by all")
 
     (market.features / "peek.sql").write_text(LEAK)
