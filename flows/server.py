@@ -3,13 +3,14 @@
 import importlib
 import logging
 import os
+import subprocess
+import sys
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
-from importlib.metadata import version
 from pathlib import Path
 
+from foldhouse.errors import FoldhouseError
 from foldhouse.workspace import Workspace
 
 log = logging.getLogger(__name__)
@@ -24,42 +25,32 @@ def prefect_server(workspace: Workspace, preload: Sequence[str] = STUDY_LIBRARIE
         yield
         return
     workspace.create()
-    home = workspace.cache / f"prefect-{version('prefect')}"
-    home.mkdir(parents=True, exist_ok=True)
     # Prefect reads these as it is imported. Failures reach the user as exceptions, so its log would repeat them.
-    os.environ.setdefault("PREFECT_HOME", str(home))
+    os.environ.setdefault("PREFECT_HOME", str(workspace.cache / "prefect"))
     os.environ.setdefault("PREFECT_LOGGING_LEVEL", "CRITICAL")
     os.environ.setdefault("PREFECT_LOGGING_TO_API_ENABLED", "false")
+    _, address = _temporary_server()
+    for module in preload:
+        importlib.import_module(module)
     from prefect.settings import PREFECT_API_URL, temporary_settings
 
-    with temporary_settings({PREFECT_API_URL: _temporary_server(tuple(preload))}):
+    with temporary_settings({PREFECT_API_URL: address}):
         yield
 
 
 @cache
-def _server_address() -> str:
-    """Started once for each process, and stopped by Prefect as the process exits."""
-    from prefect.server.api.server import SubprocessASGIServer
-    from prefect.settings import temporary_settings
-
+def _temporary_server() -> tuple[subprocess.Popen[bytes], str]:
+    """Started once for each process. Its port is open at once, and requests wait there until it is up."""
     log.info("Starting Prefect")
-    migrated = Path(os.environ["PREFECT_HOME"]) / f"migrated-{version('prefect')}"
-    settings = {
-        "server.database.migrate_on_start": not migrated.exists(),
-        "server.register_blocks_on_start": False,
-        "server.analytics_enabled": False,
-    }
-    with temporary_settings(settings):
-        server = SubprocessASGIServer()
-        server.start(timeout=300)
-    migrated.touch()
-    return server.api_url
-
-
-def _temporary_server(preload: tuple[str, ...]) -> str:
-    with ThreadPoolExecutor(1) as background:
-        importlib.import_module("prefect.server.api.server")
-        address = background.submit(_server_address)
-        for module in preload:
-            importlib.import_module(module)
-        return address.result()
+    Path(os.environ["PREFECT_HOME"]).mkdir(parents=True, exist_ok=True)
+    server = subprocess.Popen(
+        [sys.executable, "-m", "foldhouse.flows.temporary_server", os.environ["PREFECT_HOME"]],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        # Ctrl-C is for this process, which still has its interrupted flow to report.
+        start_new_session=True,
+    )
+    assert server.stdout is not None
+    if not (port := server.stdout.readline().strip()):
+        raise FoldhouseError("Prefect's temporary server did not start. Set PREFECT_API_URL to use another.")
+    return server, f"http://127.0.0.1:{int(port)}/api"
