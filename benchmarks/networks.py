@@ -1,6 +1,6 @@
 """The daily networks beside their textbook versions: how well they learn, and how fast.
 
-python -m benchmarks.networks learning [--textbook-device cuda]
+python -m benchmarks.networks learning [--textbook-device cuda] [--folds N] [--most-epochs N]
 python -m benchmarks.networks gpu ROWS.csv EPOCHS.json
 python -m benchmarks.networks cpu ROWS.csv (--scaled-by EPOCHS.json | --full)
 
@@ -12,6 +12,7 @@ import argparse
 import json
 import multiprocessing
 import os
+import sys
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -26,13 +27,14 @@ import torch
 from scipy.signal import lfilter
 
 from benchmarks.textbook_networks import DailyModel
-from foldhouse.ml.models.networks import FULL, BiLstm, Recipe, Transformer
+from foldhouse.ml.models.networks import FULL, BiLstm, Network, Recipe, Transformer
 from foldhouse.ml.sample import FloatArray, Sample
 
 OURS = {"bilstm": BiLstm, "transformer": Transformer}
 CUTS = [1008 + 252 * fold for fold in range(12)]
 CORES = os.cpu_count() or 1
 TIMED_EPOCHS = 3
+PLANTED_FEATURES = 4  # among 31, a few thousand rows are too few for the Transformer to find the signal
 Result = TypeVar("Result")
 
 
@@ -50,10 +52,10 @@ def read_series(path: Path) -> Sample:
 
 
 def planted_series(seed: int) -> Sample:
-    """Simulated. Half the target's variance is noise; the rest is lagged, and uncorrelated with any input."""
+    """Simulated. Half the target's variance is noise; the rest is lagged, and mostly beyond a linear model."""
     random = np.random.default_rng(seed)
-    x = lfilter([0.6], [1, -0.8], random.normal(size=(CUTS[-1] + 4000, 31)), axis=0)
-    signal = np.abs(np.roll(x[:, 0], 3)) + np.tanh(np.roll(x[:, 1], 1)) * np.tanh(np.roll(x[:, 2], 2))
+    x = lfilter([0.6], [1, -0.8], random.normal(size=(CUTS[-1] + 4000, PLANTED_FEATURES)), axis=0)
+    signal = np.abs(np.roll(x[:, 0], 1)) + np.tanh(2 * np.roll(x[:, 1], 3)) / 2
     return as_series(x, 0.01 * ((signal - signal.mean()) / signal.std() + random.normal(size=len(x))))
 
 
@@ -62,12 +64,21 @@ def as_series(x: FloatArray, y: FloatArray) -> Sample:
     return Sample(x, np.arange(len(y)), y, returns=np.concatenate([[0], y[:-1]]), benchmark=known_mean)
 
 
-def walk(name: str, version: str, device: str, seed: int, series: Sample, cuts: Sequence[int]) -> list:
-    """One fitted model for each cut. `version` is a preset, or `textbook`."""
-    trains = [series.take(slice(cut)) for cut in cuts]
+def new_model(name: str, version: str, device: str, seed: int, most_epochs: int) -> DailyModel | Network:
+    """`version` is a preset, or `textbook`."""
     if version == "textbook":
-        return [DailyModel(name, seed, device).fit(train) for train in trains]
-    models = [OURS[name](seed, version, device) for _ in cuts]
+        return DailyModel(name, seed, device, most_epochs)
+    model = OURS[name](seed, version, device)
+    cold, warm = model.recipe.cold, model.recipe.warm
+    model.recipe = Recipe(replace(cold, epochs=most_epochs), warm and replace(warm, epochs=most_epochs))
+    return model
+
+
+def walk(build: Callable[[], DailyModel | Network], series: Sample, cuts: Sequence[int]) -> list:
+    """One fitted model for each cut."""
+    trains, models = [series.take(slice(cut)) for cut in cuts], [build() for _ in cuts]
+    if isinstance(models[0], DailyModel):
+        return [model.fit(train) for model, train in zip(models, trains, strict=True)]
     if not models[0].warm_starts:
         models[0].fit_together(models, trains)
         return models
@@ -84,9 +95,10 @@ def r2(test: Sample, forecast: FloatArray) -> float:
 
 def twelve_folds(name: str, version: str, device: str, series: Sample) -> Run:
     """R2 is pooled over folds 2 to 11, as in the published run."""
-    walk(name, version, device, 0, series, [20])  # loads the libraries
+    build = partial(new_model, name, version, device, 42, FULL.epochs)
+    walk(build, series, [20])  # loads the libraries
     start = time.perf_counter()
-    models = walk(name, version, device, 42, series, CUTS)
+    models = walk(build, series, CUTS)
     forecasts = [m.predict(series.take(slice(cut, cut + 252))) for m, cut in zip(models, CUTS, strict=True)]
     seconds = time.perf_counter() - start
     scored = series.take(slice(CUTS[2], CUTS[-1] + 252))
@@ -95,23 +107,22 @@ def twelve_folds(name: str, version: str, device: str, series: Sample) -> Run:
 
 def epoch_seconds(name: str, version: str, series: Sample) -> float:
     """One epoch of the middle fold on the CPU, validation included."""
-    if version == "textbook":
-        model = DailyModel(name, 42, "cpu", most_epochs=TIMED_EPOCHS)
-    else:
-        model = OURS[name](42, version, "cpu")
-        model.recipe = Recipe(replace(FULL, epochs=TIMED_EPOCHS), None)
+    model = new_model(name, version, "cpu", 42, TIMED_EPOCHS)
     model.fit(series.take(slice(71)))  # loads the libraries
     start = time.perf_counter()
     model.fit(series.take(slice(CUTS[6])))
     return (time.perf_counter() - start) / TIMED_EPOCHS
 
 
-def planted_r2(name: str, version: str, device: str, seed: int) -> float:
-    """The last fold's model on 4,000 later rows. `standard` reaches it through eleven warm starts."""
-    series = planted_series(seed)
-    model = walk(name, version, device, seed, series, CUTS if version == "standard" else CUTS[-1:])[-1]
+def planted_r2(name: str, version: str, device: str, seed: int, folds: int, most_epochs: int) -> float:
+    """The last fold's model on 4,000 later rows. `standard` reaches it through a warm start a fold."""
+    series, cuts = planted_series(seed), CUTS[:folds]
+    build = partial(new_model, name, version, device, seed, most_epochs)
+    model = walk(build, series, cuts if version == "standard" else cuts[-1:])[-1]
     test = series.take(slice(CUTS[-1], None))
-    return r2(test, model.predict(test))
+    score = r2(test, model.predict(test))
+    print(f"{name} {version}, seed {seed}: {score:.3f} after {len(model.epochs)} epochs", file=sys.stderr)
+    return score
 
 
 def in_workers(jobs: Sequence[Callable[[], Result]], threads: int) -> list[Result]:
@@ -120,10 +131,13 @@ def in_workers(jobs: Sequence[Callable[[], Result]], threads: int) -> list[Resul
         return [future.result() for future in [pool.submit(job) for job in jobs]]
 
 
-def learning(textbook_device: str, device: str) -> None:
+def learning(textbook_device: str, device: str, folds: int, most_epochs: int) -> None:
     devices = {"textbook": textbook_device, "reference": device, "standard": device}
     cases = [(name, version, seed) for version in devices for name in OURS for seed in (1, 2, 3)]
-    jobs = [partial(planted_r2, name, version, devices[version], seed) for name, version, seed in cases]
+    jobs = [
+        partial(planted_r2, name, version, devices[version], seed, folds, most_epochs)
+        for name, version, seed in cases
+    ]
     index = pd.MultiIndex.from_tuples(cases, names=["network", "version", "seed"])
     table = pd.Series(in_workers(jobs, threads=1), index).unstack()
     table["mean"] = table.mean(axis=1)
@@ -178,6 +192,8 @@ def main() -> None:
     parsers = {command: commands.add_parser(command.__name__) for command in (learning, gpu, cpu)}
     parsers[learning].add_argument("--textbook-device", default="cpu")
     parsers[learning].add_argument("--device", default="cpu", help="where ours train")
+    parsers[learning].add_argument("--folds", type=int, default=12, choices=range(1, 13))
+    parsers[learning].add_argument("--most-epochs", type=int, default=FULL.epochs)
     parsers[gpu].add_argument("rows", type=Path)
     parsers[gpu].add_argument("epochs", type=Path, help="receives the textbook's epochs in each fold")
     parsers[cpu].add_argument("rows", type=Path)

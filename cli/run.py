@@ -2,7 +2,8 @@
 
 import typer
 
-from foldhouse.cli import daily
+from foldhouse.cli import daily, minute
 
 app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Build, gate, train, store and report.")
 app.command("daily")(daily.run_daily)
+app.command("minute")(minute.run_minute)

@@ -19,10 +19,14 @@ from foldhouse.workspace import Workspace
 
 @flow(name="rerun")
 def repeat_run(workspace: Workspace, run: StoredRun, jobs: int | None = None) -> Repeat:
-    if run.study != "daily" or run.status != "finished":
+    if run.study not in ("daily", "minute") or run.status != "finished":
         raise InputError(
-            f"Run {run.run_id} is a {run.status} {run.study} run; rerun repeats finished daily runs."
+            f"Run {run.run_id} is a {run.status} {run.study} run; rerun repeats finished daily and minute runs."
         )
+    if run.study == "minute":
+        from foldhouse.flows.minute import repeat_minute  # imports PyTorch
+
+        return repeat_minute(workspace, run, jobs)
     settings = DailySettings.model_validate_json(run.settings).model_copy(update={"jobs": jobs})
     rows = FrozenRows(workspace.frozen_rows(str(run.data_fingerprint)))
     recipes = choose_models(settings.models, settings.target == "price")

@@ -12,6 +12,7 @@ models:
     +persist_docs: { relation: true, columns: true }
     staging:
       +schema: staging
+      minute: { +tags: minute }
       macro: { +tags: macro }
       daily: { +tags: daily }
     quality:
@@ -19,11 +20,14 @@ models:
       daily: { +tags: daily }
     features:
       +schema: features
+      minute: { +tags: minute }
       daily: { +tags: daily }
     targets:
       +schema: targets
+      minute: { +tags: minute }
       daily: { +tags: daily }
     metrics:
       +schema: metrics
       +materialized: view
+      minute: { +tags: minute_metrics }
       daily: { +tags: daily_metrics }

@@ -81,7 +81,7 @@ def freeze_queries(
         for name, (query, parameters) in queries.items():
             file = partial / f"{name}.parquet"
             source.execute(f"copy ({query}) to {quote_text(file)}", parameters)
-            content = source.execute("select sum(hash(t)) from read_parquet(?) as t", [str(file)]).fetchone()
+            content = source.execute("select sum(hash(t)) from read_parquet(?) as t", [str(file)]).fetchall()
             digest.update(repr(content).encode())
         folder = workspace.frozen_rows(digest.hexdigest()[:16])
         if not folder.exists():

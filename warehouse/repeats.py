@@ -28,11 +28,14 @@ def compare_with_stored(connection: Connection, run_id: str, folder: Path) -> Re
     models = connection.execute(
         DIFFERENCES.read_text(encoding="utf-8"), {"run_id": run_id, "parts": parts}
     ).fetchall()
+    return Repeat(models, changed_libraries(connection, run_id))
+
+
+def changed_libraries(connection: Connection, run_id: str) -> list[str]:
     [(then,)] = connection.execute("select versions from results.runs where run_id = ?", [run_id]).fetchall()
     now = library_versions()
-    changed = [
+    return [
         f"{name} {was} is now {now.get(name)}"
         for name, was in json.loads(then).items()
         if now.get(name) != was
     ]
-    return Repeat(models, changed)

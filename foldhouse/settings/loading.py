@@ -11,6 +11,7 @@ from pydantic_settings import BaseSettings, InitSettingsSource, PydanticBaseSett
 
 from foldhouse.errors import InputError
 from foldhouse.settings.daily import DailySettings
+from foldhouse.settings.minute import MinuteSettings
 from foldhouse.settings.services import ServicesSettings
 from foldhouse.workspace import Workspace
 
@@ -20,6 +21,7 @@ class Settings(BaseSettings):
 
     daily: DailySettings = Field(default_factory=DailySettings)
     services: ServicesSettings = Field(default_factory=ServicesSettings)
+    minute: MinuteSettings = Field(default_factory=MinuteSettings)
 
 
 def load_settings(

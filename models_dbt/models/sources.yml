@@ -18,6 +18,8 @@ sources:
       - name: fold_shifts
       - name: folds
       - name: forecasts
+      - name: minute_predictions
+      - name: minute_tickers
       - name: models
       - name: notes
       - name: outcomes

@@ -1,0 +1,1 @@
+"""The minute study: its rows, folds and models."""

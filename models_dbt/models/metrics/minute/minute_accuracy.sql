@@ -1,0 +1,1 @@
+{{ minute_measures(source('results', 'minute_predictions'), 'run_id, ticker') }}

@@ -1,0 +1,1 @@
+"""The minute study in the warehouse: its build, its frozen rows and its results."""
