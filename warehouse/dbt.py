@@ -102,7 +102,7 @@ def _remember_models(connection: Connection, tags: list[str], results: list[Any]
     relations = {node.unique_id: f"{node.schema}.{node.alias}" for node in nodes}
     for node in nodes:
         sql = getattr(node, "compiled_code", None)
-        sources = [".".join(source) for source in getattr(node, "sources", [])]
+        sources = [".".join(source) for source in node.sources] if sql else []
         parents = [name for name in {*known, *relations.values()} if _quoted(name) in (sql or "")]
         connection.execute(
             "insert into meta.models values (?, ?, ?, ?, ?)",
