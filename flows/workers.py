@@ -5,7 +5,7 @@ import multiprocessing
 import signal
 import time
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from queue import SimpleQueue
 from typing import Any
@@ -47,6 +47,16 @@ class Workers:
         if self._runner is None:
             self._runner = self._resources.enter_context(_process_pool(self.count))
         return self._runner.submit(call, {"work": work, "argument": quote(argument)})
+
+    def map(self, work: Callable[[Any], Any], arguments: Iterable[Any]) -> Iterator[Any]:
+        """As the built-in map, taking only as many arguments ahead as keep the workers busy."""
+        running: deque[PrefectFuture[Any]] = deque()
+        for argument in arguments:
+            running.append(self.submit(work, argument))
+            if len(running) > 2 * self.count:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
 
     def execute(self, chains: Sequence[Chain]) -> None:
         """Run every chain to its end, keeping each worker fed and little else in memory."""

@@ -3,7 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+import numpy as np
+from numpy.typing import NDArray
+
 from foldhouse.ml.sample import IntArray, Sample, known_rows
+
+Days = NDArray[np.datetime64]
 
 SHORTEST_TEST = 21
 
@@ -59,3 +64,19 @@ def inner_splits(train: Sample, count: int) -> Iterator[tuple[Sample, Sample]]:
         earlier, later = train.split(start, start + size)
         if len(earlier) >= size // 2:
             yield earlier, later
+
+
+def by_cohort(cohort: IntArray, decided_on: Days, known_on: Days, train_cohorts: int) -> list[Fold]:
+    """Expanding folds over rows that fall into cohorts, one fold for each cohort that has enough before it.
+
+    A fold is named after its cohort, and trains on the earlier rows whose outcome was known on its decision day.
+    `known_on` is NaT for a row with no outcome.
+    """
+    folds = []
+    for number in np.unique(cohort):
+        test = np.flatnonzero(cohort == number)
+        earlier = (cohort < number) & ~np.isnat(known_on)
+        train = np.flatnonzero(earlier & (known_on <= decided_on[test].min()))
+        if len(np.unique(cohort[train])) >= train_cohorts:
+            folds.append(Fold(int(number), train, test, purged=int(earlier.sum()) - len(train)))
+    return folds

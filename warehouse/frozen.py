@@ -1,4 +1,4 @@
-"""A daily run's rows as Parquet. Training reads only these, holds no lock, and can be repeated later."""
+"""A run's rows as Parquet. Training reads only these, holds no lock, and can be repeated later."""
 
 import hashlib
 import tempfile
@@ -35,6 +35,9 @@ class FrozenRows:
         query = "from read_parquet($file) where ticker between $first and $last order by ticker, feature_date"
         span = {"first": min(tickers), "last": max(tickers)}
         return self._read(query, "features", **span), self._read(query, "targets", **span)
+
+    def table(self, name: str) -> pd.DataFrame:
+        return self._read("from read_parquet($file)", name)
 
     def _read(self, query: str, name: str, **parameters: str) -> pd.DataFrame:
         file = self.folder / f"{name}.parquet"
