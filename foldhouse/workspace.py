@@ -51,6 +51,11 @@ class Workspace:
         return self.root / "reports"
 
     @property
+    def sec(self) -> Path:
+        """The SEC's quarterly ZIPs as downloaded. Only the facts that the metrics need go into the warehouse."""
+        return self.root / "sec"
+
+    @property
     def cache(self) -> Path:
         """Whatever can be deleted at the price of time alone."""
         return self.root / "cache"

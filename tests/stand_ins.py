@@ -34,7 +34,8 @@ class StandIn:
                 address = urlsplit(self.path)
                 request = Request(unquote(address.path), dict(parse_qsl(address.query)), dict(self.headers))
                 status, body, *headers = stand_in.serve(request)
-                data = (body if isinstance(body, str) else json.dumps(body)).encode()
+                data = body if isinstance(body, str | bytes) else json.dumps(body)
+                data = data.encode() if isinstance(data, str) else data
                 self.send_response(status)
                 for name, value in ({"Content-Length": len(data)} | dict(*headers)).items():
                     self.send_header(name, str(value))

@@ -14,7 +14,11 @@ class ServicesSettings(Section):
     yahoo_requests_per_minute: int = Field(60, ge=1)
     massive_requests_per_minute: int = Field(5, ge=1)
 
+    # The SEC requires a name and an email address. Only the user can give them.
+    sec_user_agent: str = ""
+
     yahoo_url: HttpUrl | None = None
     fred_url: HttpUrl = HttpUrl("https://fred.stlouisfed.org")
     fred_api_url: HttpUrl = HttpUrl("https://api.stlouisfed.org")
     massive_url: HttpUrl = HttpUrl("https://api.massive.com")
+    sec_url: HttpUrl = HttpUrl("https://www.sec.gov")

@@ -1,4 +1,4 @@
 """Clients of outside services. They return rows and never touch the warehouse."""
 
 # How meta.loads names them.
-YAHOO, FRED, MASSIVE = "Yahoo", "FRED", "Massive"
+YAHOO, FRED, MASSIVE, SEC = "Yahoo", "FRED", "Massive", "SEC"

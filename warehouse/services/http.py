@@ -1,6 +1,7 @@
 """Call a service politely: an honest name, time-outs, its rate limit, retries, and no key in a message."""
 
 import logging
+import re
 import time
 from collections import deque
 from collections.abc import Callable, Mapping
@@ -171,7 +172,7 @@ class Client:
             body = _read_json(response)
             reason = str(body.get("error_message") or body.get("error") or body.get("message") or "")
         except (ValueError, AttributeError):
-            reason = ""
+            reason = " ".join(re.findall(r"<Code>(\w+)</Code>", response.text[:1000]))
         words = " ".join(self.scrub(reason or response.reason_phrase).split())
         message = (
             f"{self.service} answered {status}: {''.join(filter(str.isprintable, words))[:300].rstrip('.')}."

@@ -1,0 +1,25 @@
+seeds:
+  - name: sec_metrics
+    description: One row per metric that is read from filings.
+    columns:
+      - &metric { name: metric, description: The metric. }
+      - { name: statement, description: "income, balance or cash_flow. A balance is an instant." }
+      - { name: unit, description: USD or shares. }
+      - { name: description, description: What it measures. }
+
+  - name: sec_tags
+    description: One row per metric and way of reading it from a filing.
+    columns:
+      - *metric
+      - { name: priority, description: The lowest that a filing has is used. For revenue it only breaks ties. }
+      - { name: tag, description: "An XBRL tag; A+B is their sum, and needs both." }
+      - { name: last_resort, description: True if it is used only when the filing has no other. }
+
+  - name: revenue_measures
+    description: "One row per measure of a firm's year, from which the features are generated."
+    columns:
+      - { name: family, description: The group that it belongs to. }
+      - { name: measure, description: "Its name, without firm_." }
+      - { name: forms, description: "The features made from it: level, change, lag1, lag2, peers." }
+      - { name: formula, description: "SQL over the year's metrics; prior and prior2 are the two years before." }
+      - { name: description, description: What it measures. }

@@ -1,0 +1,1 @@
+"""SEC filings into `raw`: quarterly ZIPs, the JSON files, users' long tables, and downloading."""
