@@ -55,10 +55,7 @@ def run_daily(
     print_daily_run(workspace, study(workspace, settings))
 
 
-def build(
-    context: typer.Context, tickers: option.Tickers = None, assignments: option.Assignments = None
-) -> None:
-    """Build the daily features and targets and check them for leaks, without training."""
+def build(context: typer.Context) -> None:
     from foldhouse.cli.summary import print_notes
     from foldhouse.flows.server import prefect_server
 

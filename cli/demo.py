@@ -14,6 +14,7 @@ QUERY = "select ticker, model, hit_rate, majority_rate, r2_oos from metrics.mode
 def demo(context: typer.Context) -> None:
     """Run every study at the quick preset, with no network and no key."""
     from foldhouse.cli.minute import print_minute_run
+    from foldhouse.cli.revenue import print_revenue_run
     from foldhouse.cli.summary import print_daily_run
     from foldhouse.flows.server import prefect_server
 
@@ -22,8 +23,10 @@ def demo(context: typer.Context) -> None:
     with prefect_server(workspace):
         from foldhouse.flows.demo import demo_daily
         from foldhouse.flows.minute_demo import demo_minute
+        from foldhouse.flows.revenue import demo_revenue
 
         print_daily_run(workspace, demo_daily(workspace))
+        print_revenue_run(workspace, demo_revenue(workspace))
         print_minute_run(workspace, demo_minute(workspace))
     place = f"-w {shlex.quote(str(workspace.root))} " if context.find_root().params["workspace"] else ""
     print(f'\nTry: foldhouse {place}sql "{QUERY}"')

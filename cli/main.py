@@ -9,8 +9,8 @@ import typer
 
 from foldhouse import __version__
 from foldhouse.cli import (
+    build,
     calibrate,
-    daily,
     declare,
     demo,
     export,
@@ -21,6 +21,7 @@ from foldhouse.cli import (
     rerun,
     run,
     score,
+    sec,
     sql,
 )
 from foldhouse.errors import FoldhouseError
@@ -29,10 +30,13 @@ app = typer.Typer(
     no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False
 )
 app.command()(demo.demo)
+load.app.command("sec")(sec.load_sec)
+load.app.command("fundamentals")(sec.load_fundamentals)
 app.add_typer(load.app, name="load")
+fetch.app.command("sec")(sec.fetch_sec)
 app.add_typer(fetch.app, name="fetch")
 app.command()(declare.declare)
-app.command()(daily.build)
+app.command()(build.build)
 app.add_typer(run.app, name="run")
 app.command()(forecast.forecast)
 app.command()(rerun.rerun)

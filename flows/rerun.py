@@ -7,6 +7,7 @@ from prefect import flow
 
 from foldhouse.errors import InputError
 from foldhouse.flows.daily_training import train_to_folder
+from foldhouse.flows.revenue import repeat_revenue
 from foldhouse.ml.fold_cache import FoldCache
 from foldhouse.ml.registry import choose_models
 from foldhouse.settings.daily import DailySettings
@@ -19,10 +20,13 @@ from foldhouse.workspace import Workspace
 
 @flow(name="rerun")
 def repeat_run(workspace: Workspace, run: StoredRun, jobs: int | None = None) -> Repeat:
-    if run.study not in ("daily", "minute") or run.status != "finished":
+    if run.study not in ("daily", "revenue", "minute") or run.status != "finished":
         raise InputError(
-            f"Run {run.run_id} is a {run.status} {run.study} run; rerun repeats finished daily and minute runs."
+            f"Run {run.run_id} is a {run.status} {run.study} run; "
+            "rerun repeats finished daily, revenue and minute runs."
         )
+    if run.study == "revenue":
+        return repeat_revenue(workspace, run, jobs)
     if run.study == "minute":
         from foldhouse.flows.minute import repeat_minute  # imports PyTorch
 

@@ -15,19 +15,30 @@ models:
       minute: { +tags: minute }
       macro: { +tags: macro }
       daily: { +tags: daily }
+      revenue: { +tags: revenue }
     quality:
       +schema: quality
       daily: { +tags: daily }
+      revenue: { +tags: revenue }
     features:
       +schema: features
       minute: { +tags: minute }
       daily: { +tags: daily }
+      revenue: { +tags: revenue }
     targets:
       +schema: targets
       minute: { +tags: minute }
       daily: { +tags: daily }
+      revenue: { +tags: revenue }
     metrics:
       +schema: metrics
       +materialized: view
       minute: { +tags: minute_metrics }
       daily: { +tags: daily_metrics }
+      revenue: { +tags: revenue_metrics }
+
+seeds:
+  foldhouse:
+    +schema: staging
+    +persist_docs: { relation: true, columns: true }
+    revenue: { +tags: revenue }

@@ -7,7 +7,8 @@ from pathlib import Path
 from foldhouse.warehouse.runs import library_versions
 from foldhouse.warehouse.store import Connection
 
-DIFFERENCES = Path(__file__).parent / "sql" / "repeat_differences.sql"
+# For each table of forecasts, the query that compares it.
+DIFFERENCES = {"predictions": "repeat_differences.sql", "revenue_scores": "repeat_revenue_differences.sql"}
 
 
 @dataclass(frozen=True)
@@ -22,11 +23,14 @@ class Repeat:
         return not any(differing for _, _, differing, _ in self.models)
 
 
-def compare_with_stored(connection: Connection, run_id: str, folder: Path) -> Repeat:
+def compare_with_stored(
+    connection: Connection, run_id: str, folder: Path, table: str = "predictions"
+) -> Repeat:
     """`folder` holds the repetition's result tables, as training wrote them."""
-    parts = [str(part) for part in (folder / "predictions").iterdir()]
+    parts = [str(part) for part in (folder / table).iterdir()]
     models = connection.execute(
-        DIFFERENCES.read_text(encoding="utf-8"), {"run_id": run_id, "parts": parts}
+        (Path(__file__).parent / "sql" / DIFFERENCES[table]).read_text(encoding="utf-8"),
+        {"run_id": run_id, "parts": parts},
     ).fetchall()
     return Repeat(models, changed_libraries(connection, run_id))
 

@@ -12,6 +12,7 @@ from pydantic_settings import BaseSettings, InitSettingsSource, PydanticBaseSett
 from foldhouse.errors import InputError
 from foldhouse.settings.daily import DailySettings
 from foldhouse.settings.minute import MinuteSettings
+from foldhouse.settings.revenue import RevenueSettings
 from foldhouse.settings.services import ServicesSettings
 from foldhouse.workspace import Workspace
 
@@ -22,6 +23,7 @@ class Settings(BaseSettings):
     daily: DailySettings = Field(default_factory=DailySettings)
     services: ServicesSettings = Field(default_factory=ServicesSettings)
     minute: MinuteSettings = Field(default_factory=MinuteSettings)
+    revenue: RevenueSettings = Field(default_factory=RevenueSettings)
 
 
 def load_settings(

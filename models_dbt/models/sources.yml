@@ -8,6 +8,9 @@ sources:
       - name: macro_values
       - name: minute_bars
       - name: minute_tickers
+      - name: sec_companies
+      - name: sec_facts
+      - name: sec_filings
       - name: sessions
       - name: tickers
       - name: universe
@@ -24,5 +27,11 @@ sources:
       - name: notes
       - name: outcomes
       - name: predictions
+      - name: revenue_drift
+      - name: revenue_firms
+      - name: revenue_macro
+      - name: revenue_reasons
+      - name: revenue_scores
+      - name: revenue_weightings
       - name: runs
       - name: trials

@@ -1,0 +1,63 @@
+"""The leakage checks on a revenue run's features, labels and folds."""
+
+import random
+from collections.abc import Collection, Sequence
+from datetime import datetime
+from functools import partial
+
+import pandas as pd
+import pyarrow.compute as pc
+
+from foldhouse.expectations.check import SAMPLES, Check, count_failures
+from foldhouse.expectations.invariance import check_truncation
+from foldhouse.warehouse.revenue_build import RevenueRebuilder, feature_names, sample_of_filers
+from foldhouse.warehouse.store import Connection
+
+TRUNCATIONS = {
+    "features.revenue": ("truncation", ("cik", "decision_date")),
+    "targets.revenue": ("label_truncation", ("cik", "decision_date")),
+    "features.revenue_macro": ("macro_truncation", ("descriptor", "decision_date")),
+}
+
+
+def check_tables(connection: Connection, seed: int, cuts: int) -> list[Check]:
+    """Rebuild a sample of filers as things stood on `cuts` decision dates."""
+    rebuilder = RevenueRebuilder(connection, sample_of_filers(connection, seed))
+    instants = _instants(
+        sorted(pc.unique(rebuilder.rows("features.revenue")["known_at"]).to_pylist()), seed, cuts
+    )
+    checks = count_failures(connection, "filed_by_then")
+    for relation, (name, keys) in TRUNCATIONS.items():
+        # One year of filings has no labels yet, and macro series are optional.
+        if len(rebuilder.rows(relation).filter(pc.field("known_at") <= max(instants))):
+            checks += check_truncation(partial(rebuilder.rows, relation), instants, keys, name)
+    return checks
+
+
+def _instants(decisions: Sequence[datetime], seed: int, cuts: int) -> list[datetime]:
+    """A late date, which has the most rows before it and still a full year after it, and a draw of earlier ones."""
+    *earlier, late = decisions[:-2] or decisions[:1]
+    return sorted([late, *random.Random(seed).sample(earlier, min(cuts - 1, len(earlier)))])
+
+
+def check_whitelist(connection: Connection, used: Collection[str], macro: Collection[str]) -> list[Check]:
+    strangers = sorted(set(used) - {*feature_names(connection), *macro})
+    return [Check("whitelist", name, 1, 1) for name in strangers] or [
+        Check("whitelist", "features.revenue", len(used))
+    ]
+
+
+def check_labels_known(folds: pd.DataFrame) -> list[Check]:
+    """`folds` is laid out as results.revenue_folds."""
+    early = folds[folds["last_label_known_on"] > folds["decision_date"]]
+    samples = tuple(early.head(SAMPLES).to_dict("records"))
+    return [
+        Check(
+            "labels_known",
+            "folds",
+            len(folds),
+            len(early),
+            min(early["decision_date"], default=None),
+            samples,
+        )
+    ]

@@ -1,0 +1,124 @@
+"""From a revenue run's frozen rows to what its models train on, with a note for all that is left out."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import pandas as pd
+
+from foldhouse.errors import InputError
+from foldhouse.flows.runs import Run
+from foldhouse.ml.folds import Fold
+from foldhouse.ml.revenue.classifiers import GROWTH_FEATURE
+from foldhouse.ml.revenue.cohorts import Cohorts
+from foldhouse.settings.revenue import RevenueSettings
+from foldhouse.warehouse.frozen import FrozenRows
+from foldhouse.warehouse.store import Connection
+
+NAMED = 6
+
+# Takes a kind and a message.
+Note = Callable[[str, str], None]
+
+
+@dataclass(frozen=True)
+class StudyRows:
+    cohorts: Cohorts
+    folds: list[Fold]
+    firms: pd.DataFrame  # as results.revenue_firms
+    macro: pd.DataFrame  # as results.revenue_macro
+
+
+def study_rows(note: Note, frozen: FrozenRows, settings: RevenueSettings) -> StudyRows:
+    rows, macro = frozen.table("revenue"), frozen.table("macro")
+    macro = macro[macro["cohort"].isin(rows["cohort"])]
+    features = _usable_features(note, rows)
+    if settings.macro:
+        descriptors = _macro_features(note, macro)
+        rows, features = rows.join(descriptors, on="cohort"), [*features, *descriptors.columns]
+    cohorts = Cohorts.of(rows, features)
+    folds = cohorts.folds(settings.train_cohorts, heed_filing_dates=settings.timing == "filed")
+    if not folds:
+        raise InputError(_why_too_short(rows, settings))
+    if settings.shuffle_labels:
+        note(
+            "shuffled", "The labels are SHUFFLED within each cohort. This is a control: expect an AUC of 0.5."
+        )
+        cohorts = cohorts.with_shuffled_labels(settings.seed)
+        rows = rows.assign(outperform=pd.array(cohorts.y, "boolean"), growth=None, peer_median=None)
+    if rows["is_open"].any():
+        message = "is provisional: its decision date comes after the newest filing that is loaded."
+        note("open_cohort", f"Cohort {rows['cohort'].max()} {message}")
+    firms = rows.loc[
+        rows["cohort"].isin([fold.fold_id for fold in folds]),
+        ["cohort", "cik", "name", "ticker", "sic", "period_end", "growth", "peer_median", "outperform"],
+    ]
+    return StudyRows(cohorts, folds, firms, macro)
+
+
+def describe_filings(run: Run, connection: Connection) -> None:
+    """Mark the run, and say what its reader should know about the filings."""
+    [(simulated, undated, unclassified, quarters)] = connection.sql(
+        "select bool_or(simulated), count(distinct cik) filter (sic_is_undated), "
+        "count(distinct cik) filter (sic is null), (select count(*) from raw.sec_quarters) "
+        "from staging.sec_filers semi join staging.revenue_cohorts using (cik)"
+    ).fetchall()
+    run.record.simulated = bool(simulated)
+    run.record.survivor_biased = not simulated and not quarters
+    if run.record.survivor_biased:
+        message = "The firms came from your own list, not from all filers. One chosen with hindsight flatters a model."
+        run.note("own_list", message)
+    if undated:
+        run.note(
+            "undated_industry", f"{undated:,} firms take their industry from today's profile, not a filing."
+        )
+    if unclassified:
+        run.note(
+            "no_industry",
+            f"{unclassified:,} firms have filings with no industry code, and no label for them.",
+        )
+    absent = connection.sql(
+        "select metric from staging.sec_metrics anti join "
+        "(unpivot (select count(columns(*)) from staging.firm_years) on * into name metric value filled) "
+        "as counted on counted.metric = sec_metrics.metric and counted.filled > 0"
+    ).fetchall()
+    if absent:
+        names = _some([name for (name,) in absent])
+        run.note(
+            "metric_missing", f"No filing has {len(absent)} of the metrics: {names}. See quality.sec_audit."
+        )
+
+
+def _usable_features(note: Note, rows: pd.DataFrame) -> list[str]:
+    """A feature with no value anywhere is left out here. Each fold drops those that its own rows cannot use."""
+    names = [name for name in rows.columns if name.startswith("firm_")]
+    empty = [name for name in names if name != GROWTH_FEATURE and rows[name].isna().all()]
+    if empty:
+        message = f"{len(empty)} of the {len(names)} features are left out for want of their metrics: {_some(empty)}."
+        note("feature_left_out", message)
+    return [name for name in names if name not in empty]
+
+
+def _macro_features(note: Note, macro: pd.DataFrame) -> pd.DataFrame:
+    revised = macro.groupby("descriptor")["revised"].transform("any")
+    if revised.all():
+        raise InputError(
+            "The setting macro needs series with vintages, since revised values were not known at the time. "
+            "Run `foldhouse fetch macro` with FRED_API_KEY set, or load ALFRED files."
+        )
+    if revised.any():
+        names = _some(sorted(set(macro.loc[revised, "descriptor"])))
+        note("feature_left_out", f"These have no vintages, so they are not features: {names}.")
+    return macro[~revised].pivot(index="cohort", columns="descriptor", values="value")
+
+
+def _why_too_short(rows: pd.DataFrame, settings: RevenueSettings) -> str:
+    labelled = rows.loc[rows["outperform"].notna(), "cohort"].nunique()
+    return (
+        f"The study trains on {settings.train_cohorts} cohorts with labels before it ranks the next, and these "
+        f"filings give {rows['cohort'].nunique()} cohorts, {labelled} with labels. A label needs the next year's "
+        "10-K and 20 peers in the industry. Load more years or firms, or lower the setting train_cohorts."
+    )
+
+
+def _some(names: list[str]) -> str:
+    return ", ".join(names[:NAMED]) + (f" and {len(names) - NAMED} more" if len(names) > NAMED else "")

@@ -1,0 +1,53 @@
+"""The [revenue] section."""
+
+from datetime import date
+from typing import Any, ClassVar, Literal, Self
+
+from pydantic import Field, field_validator, model_validator
+
+from foldhouse.settings.section import Names, StudySettings
+
+# The first of these that a run trains gives its candidates. The last two are always beside the others.
+MODELS = ("ensemble", "xgboost", "logistic", "growth")
+BASELINES = MODELS[2:]
+
+
+class RevenueSettings(StudySettings):
+    presets: ClassVar[dict[str, dict[str, Any]]] = {
+        "quick": {"seeds": 2, "rounds": 30, "history_draws": 2},
+        "reference": {"timing": "fiscal_year"},
+    }
+
+    models: Names = Field(default_factory=lambda: list(MODELS))
+    start: date | None = None
+    end: date | None = None
+    decision_day: str = "04-30"
+    timing: Literal["filed", "fiscal_year"] = "filed"
+    train_cohorts: int = Field(5, ge=1)
+    seeds: int = Field(5, ge=1, le=100)
+    rounds: int = Field(300, ge=1, le=10_000)
+    history_draws: int = Field(8, ge=0, le=1000)
+    macro: bool = False
+    shuffle_labels: bool = False
+
+    @field_validator("models")
+    @classmethod
+    def with_baselines(cls, names: list[str]) -> list[str]:
+        chosen = {name.lower() for name in names} or {"all"}
+        if unknown := chosen - {*MODELS, "all", "default", "baselines"}:
+            raise ValueError(f"{min(unknown)} is unknown; choose from {', '.join(MODELS)}")
+        return [name for name in MODELS if name in (*chosen, *BASELINES) or chosen & {"all", "default"}]
+
+    @field_validator("decision_day")
+    @classmethod
+    def is_a_day_of_every_year(cls, written: str) -> str:
+        try:
+            return f"{date.fromisoformat(f'2001-{written}'):%m-%d}"
+        except ValueError:
+            raise ValueError("write a day that every year has as MM-DD, such as 04-30") from None
+
+    @model_validator(mode="after")
+    def start_precedes_end(self) -> Self:
+        if self.start and self.end and self.start >= self.end:
+            raise ValueError(f"start {self.start} is not before end {self.end}")
+        return self

@@ -1,0 +1,40 @@
+{{ config(post_hook="{{ describe_columns('select metric, description from ' ~ ref('sec_metrics')) }}") }}
+{% set metrics = rows_of('select metric from ' ~ ref('sec_metrics')) | map('first') | list %}
+
+with shown as (
+    select
+        accession,
+        month_end,
+        max(period_end) filter (quarters = 4) as period_end,
+        any_value(tag) filter (metric = 'revenue') as revenue_tag,
+        map(list(metric), list(value)) as figures
+    from {{ ref('sec_values') }}
+    where quarters <> 1
+    group by accession, month_end
+),
+
+-- Each fact stands until a later filing gives that same fact again.
+carried as (
+    select
+        filer.cik,
+        shown.month_end,
+        first_value(shown.period_end ignore nulls) over so_far as period_end,
+        min(if(shown.period_end is null, null, filer.filed)) over so_far as first_filed,
+        filer.filed as known_from,
+        lead(filer.filed, 1, date '9999-12-31') over so_far as known_to,
+        filer.accession,
+        filer.name,
+        filer.sic,
+        {% for metric in metrics -%}
+            last_value(shown.figures['{{ metric }}'] ignore nulls) over so_far as {{ metric }},
+        {% endfor -%}
+        last_value(shown.revenue_tag ignore nulls) over so_far as revenue_tag
+    from shown
+    inner join {{ ref('sec_filers') }} as filer on shown.accession = filer.accession
+    where filer.is_us
+    window so_far as (partition by filer.cik, shown.month_end order by filer.filing_number rows unbounded preceding)
+)
+
+-- A balance sheet with no year of flows, such as a transition period's, is not a firm-year.
+select * from carried
+where period_end is not null and known_from < known_to

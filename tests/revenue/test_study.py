@@ -1,0 +1,171 @@
+"""The whole study from the command line, on simulated filers and on the real panel."""
+
+import shutil
+
+import pandas as pd
+import pytest
+
+from foldhouse.cli.main import app
+from foldhouse.expectations.revenue import check_tables
+from foldhouse.flows.sec import load_fundamentals, load_sec
+from foldhouse.warehouse.sec.simulation import Filers, write_filers
+from foldhouse.warehouse.store import connect, writing
+from foldhouse.workspace import Workspace
+from tests.revenue.filings import Filing, fact, write_quarter
+
+SETTINGS = '[revenue]\npreset = "quick"\nmodels = "ensemble"\ntrain_cohorts = 2\nrounds = 10\nhistory_draws = 1\njobs = 1\n'
+FAILED = "select distinct check_name from quality.checks where not passed"
+
+
+@pytest.fixture(scope="module")
+def studied(tmp_path_factory):
+    workspace = Workspace.at(tmp_path_factory.mktemp("studied"))
+    load_sec(workspace, write_filers(workspace.sec, Filers(firms=150, years=5)))
+    workspace.settings_file.write_text(SETTINGS)
+    app(["-w", str(workspace.root), "run", "revenue"], standalone_mode=False)
+    return workspace
+
+
+@pytest.fixture
+def filers(studied, workspace):
+    shutil.copytree(studied.root, workspace.root, ignore=shutil.ignore_patterns("prefect-*"))
+    return workspace
+
+
+def test_the_planted_signal_is_found_and_the_run_is_labelled_simulated(filers, query):
+    auc = dict(query("select model, auc from metrics.revenue_summary where simulated and not leaky"))
+    assert auc["ensemble"] > max(0.65, auc["growth"])
+    [(reason,)] = query("select mode(feature) from results.revenue_reasons")
+    assert reason.startswith(("firm_deferred", "firm_q", "firm_run_rate"))
+    assert query(FAILED) == []
+    assert query("select count(*) from metrics.revenue_history_weights") == [(2,)]
+
+
+def test_the_simulated_filers_restate_file_late_and_change_their_year_ends(filers, query):
+    assert query("select list_sort(list(distinct form)) from raw.sec_filings") == [
+        (["10-K", "10-K/A", "10-KT", "10-Q"],)
+    ]
+    assert query("select max(filed - period_end) > 150 from features.revenue") == [(True,)]
+    assert query("select min(totals_agree), min(parts_add_up) from quality.sec_audit") == [(1, 1)]
+
+
+def test_a_run_ends_with_the_newest_candidates_and_can_be_repeated(filers, foldhouse, query):
+    outcome = foldhouse("run", "revenue")
+    assert "on SIMULATED filers" in outcome.out and "cohort 2019" in outcome.out
+    [(name,)] = query("select distinct name from metrics.revenue_candidates where is_newest and rank = 15")
+    assert name in outcome.out.splitlines()[-1]
+    assert "every prediction is identical" in foldhouse("rerun", "latest").out
+
+
+def test_the_reference_preset_trains_is_stored_as_leaky_and_leaves_honest_tables(filers, foldhouse, query):
+    honest = query("select cik, cohort, decision_date from features.revenue order by all")
+    outcome = foldhouse(
+        "run", "revenue", "--preset", "reference", "--set", "seeds=1", "--set", "history_draws=0"
+    )
+    assert outcome.status == 0 and "LEAKY" in outcome.out and "Nobody could have acted" in outcome.out
+    assert query("select verdict from metrics.revenue_summary where leaky and model = 'ensemble'") == [
+        (None,)
+    ]
+    assert {("labels_known",), ("truncation",), ("filed_by_then",), ("future_swap",)} <= set(query(FAILED))
+    assert query("select cik, cohort, decision_date from features.revenue order by all") == honest
+
+
+def plant(workspace, relation, honest, leaky):
+    with writing(workspace) as draft:
+        update = "update meta.models set compiled_sql = replace(compiled_sql, $1, $2) where relation = $3"
+        changed = draft.connection.execute(
+            f"{update} and contains(compiled_sql, $1)", [honest, leaky, relation]
+        )
+        assert changed.fetchall() == [(1,)]
+
+
+def test_a_feature_that_reads_later_filings_stops_the_run(filers, foldhouse, query):
+    plant(filers, "staging.quarterly_path", "and years.as_of >= reported.filed", "")
+    plant(filers, "features.revenue", "members.as_of < years.known_to", "years.known_to = '9999-12-31'")
+    outcome = foldhouse("run", "revenue")
+    assert outcome.status == 3 and "truncation: firm_" in outcome.err
+    assert query("select count(distinct run_id) from results.revenue_scores") == [(1,)]
+
+
+def test_a_peer_counted_before_it_filed_fails_the_gate(filers):
+    plant(filers, "staging.peer_growth", "peer.known_from <= windows.known_on", "true")
+    with connect(filers) as connection:
+        failed = {(c.name, c.subject) for c in check_tables(connection, seed=0, cuts=1) if c.rows_failed}
+    assert ("label_truncation", "peer_median") in failed
+
+
+def test_macro_descriptors_use_the_vintage_of_the_decision_date(filers, foldhouse, query, tmp_path):
+    months = pd.date_range("2012-01-01", "2019-03-01", freq="MS")
+    first = pd.DataFrame(
+        {
+            "date": months,
+            "value": 100.0 + months.year - 2012,
+            "realtime_start": months + pd.Timedelta(days=40),
+        }
+    )
+    revised = first.assign(value=0.5, realtime_start=pd.Timestamp("2019-05-01"))
+    for series in (
+        "GDPC1",
+        "CPIAUCSL",
+        "INDPRO",
+        "UNRATE",
+        "FEDFUNDS",
+        "DGS10",
+        "T10Y2Y",
+        "BAA10Y",
+        "DCOILWTICO",
+    ):
+        pd.concat([first, revised]).to_csv(tmp_path / f"{series}.csv", index=False)
+    assert foldhouse("load", "macro", *tmp_path.glob("*.csv")).status == 0
+    assert foldhouse("run", "revenue", "--set", "macro=true", "--models", "logistic").status == 0
+    values = dict(query("select descriptor, value from metrics.revenue_macro_backdrop where cohort = 2019"))
+    assert len(values) == 29
+    assert (values["macro_unemployment_level"], values["macro_unemployment_change"]) == (107, 1)
+    assert values["macro_real_policy_rate"] == pytest.approx(107 - 0.93897, abs=1e-4)
+    assert query("select max(rows_examined) from quality.checks where check_name = 'whitelist'") == [
+        (164 + 29,)
+    ]
+
+
+def test_one_quarter_builds_but_is_too_short_to_study(filers, foldhouse, query, tmp_path):
+    with writing(filers) as draft:
+        draft.connection.execute("truncate raw.sec_facts; truncate raw.sec_filings")
+    assert "No filings are loaded" in foldhouse("run", "revenue").err
+    foldhouse(
+        "load",
+        "sec",
+        write_quarter(tmp_path / "q.zip", [Filing(1, 20210301, [fact("Revenues", 20201231, 1)])]),
+    )
+    assert foldhouse("build").status == 0
+    assert query("select year, us_10ks, has_revenue, has_assets from quality.sec_audit") == [(2021, 1, 1, 0)]
+    outcome = foldhouse("run", "revenue")
+    assert outcome.status == 2 and "give 1 cohorts, 0 with labels" in outcome.err
+
+
+@pytest.mark.parametrize("assignment", ["decision_day=02-29", "decision_day=30.4.", "models=ridge"])
+def test_a_bad_setting_is_named(foldhouse, assignment):
+    outcome = foldhouse("run", "revenue", "--set", assignment)
+    assert outcome.status == 2 and f"revenue.{assignment.partition('=')[0]}" in outcome.err
+
+
+def test_the_real_panel_has_skill_and_none_with_shuffled_labels(real_data, workspace, foldhouse, query):
+    load_fundamentals(workspace, [real_data / "sec/panel/annual_panel.parquet"])
+    small = [
+        "run",
+        "revenue",
+        "--models",
+        "ensemble",
+        "--jobs",
+        1,
+        "--set",
+        "history_draws=0",
+        "--set",
+        "seeds=2",
+    ]
+    assert "84 of the 164 features are left out" in foldhouse(*small).out
+    foldhouse(*small, "--set", "shuffle_labels=true", "--preset", "quick")
+    real, shuffled = query(
+        "select auc, top10_precision from metrics.revenue_summary where model = 'ensemble' order by run_id"
+    )
+    assert real[0] > 0.66 and real[1] > 0.73
+    assert shuffled[0] == pytest.approx(0.5, abs=0.025)

@@ -1,0 +1,86 @@
+"""The revenue study's tables: built in the warehouse, rebuilt from cut filings, and frozen for training."""
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from functools import cache
+from pathlib import Path
+
+import pyarrow as pa
+
+from foldhouse.errors import InputError
+from foldhouse.settings.revenue import RevenueSettings
+from foldhouse.warehouse import dbt
+from foldhouse.warehouse.frozen import FrozenRows, freeze_queries
+from foldhouse.warehouse.rebuild import Rebuilder
+from foldhouse.warehouse.store import Connection, Draft
+
+QUERIES = Path(__file__).parent / "sql"
+# A decision is taken as its date ends in New York, where the day's last filing has come in.
+END_OF = "timezone('America/New_York', {} + time '23:59:59')"
+COMPARED = {
+    "features.revenue": f"select *, {END_OF.format('decision_date')} as known_at from features.revenue",
+    "targets.revenue": f"select *, {END_OF.format('known_on')} as known_at from targets.revenue",
+    "features.revenue_macro": f"select *, {END_OF.format('decision_date')} as known_at from features.revenue_macro",
+}
+
+
+def has_filings(connection: Connection) -> bool:
+    return bool(connection.sql("from raw.sec_facts limit 1").fetchall())
+
+
+def require_filings(connection: Connection) -> None:
+    if not has_filings(connection):
+        raise InputError(
+            "No filings are loaded. Run `foldhouse fetch sec`, `foldhouse load sec PATH` or "
+            "`foldhouse load fundamentals PATH`, or try `foldhouse demo`."
+        )
+
+
+def build_revenue(draft: Draft, settings: RevenueSettings) -> None:
+    require_filings(draft.connection)
+    # dbt parses the project again whenever its variables change, so the defaults are left unsaid.
+    changed = settings.model_dump(include={"decision_day", "timing"}, exclude_defaults=True)
+    variables = {f"revenue_{name}": value for name, value in changed.items()}
+    dbt.build(draft, ["macro"])
+    dbt.build(draft, ["revenue", "revenue_metrics"], variables)
+
+
+def freeze_revenue(draft: Draft, settings: RevenueSettings) -> FrozenRows:
+    rows = (QUERIES / "frozen_revenue.sql").read_text(encoding="utf-8")
+    macro = "select cohort, descriptor, value, revised from features.revenue_macro order by all"
+    queries: dict[str, tuple[str, Mapping[str, object]]] = {
+        "revenue": (rows, {"start": settings.start, "end": settings.end}),
+        "macro": (macro, {}),
+    }
+    return FrozenRows(
+        freeze_queries(draft.workspace, draft.connection, queries, feature_names(draft.connection))
+    )
+
+
+def feature_names(connection: Connection) -> list[str]:
+    return [
+        name
+        for (name,) in connection.sql(
+            "select feature from staging.revenue_feature_list order by 1"
+        ).fetchall()
+    ]
+
+
+def sample_of_filers(connection: Connection, seed: int) -> list[int]:
+    query = (QUERIES / "sample_filers.sql").read_text(encoding="utf-8")
+    return [cik for (cik,) in connection.execute(query, {"seed": seed}).fetchall()]
+
+
+class RevenueRebuilder:
+    """The tables of COMPARED for some filers, each row with the instant at which it is complete as `known_at`."""
+
+    def __init__(self, connection: Connection, filers: Sequence[int]) -> None:
+        self._rebuilder = Rebuilder(connection, list(COMPARED), only={"cik": filers})
+        self._tables = cache(self._build)
+
+    def rows(self, relation: str, instant: datetime | None = None) -> pa.Table:
+        return self._tables(instant)[relation]
+
+    def _build(self, instant: datetime | None) -> dict[str, pa.Table]:
+        with self._rebuilder.database(instant) as connection:
+            return {relation: connection.sql(query).to_arrow_table() for relation, query in COMPARED.items()}
