@@ -121,6 +121,7 @@ def read_each(
             try:
                 content = future.result()
             except InputError as error:
-                load.entries.append(Entry(str(path), error=str(error)))
+                placed = str(error) if str(path) in str(error) else f"{path}: {error}"
+                load.entries.append(Entry(str(path), error=placed))
             else:
                 yield path, content

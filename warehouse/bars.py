@@ -9,13 +9,14 @@ from numpy.typing import NDArray
 
 from foldhouse.errors import InputError
 from foldhouse.warehouse import calendars
+from foldhouse.warehouse.bar_changes import Change, appending, write_changes
 from foldhouse.warehouse.calendars import Days, Sessions
-from foldhouse.warehouse.loads import Entry, Load, append
+from foldhouse.warehouse.loads import Entry, Load
 from foldhouse.warehouse.seams import ADJUSTED, CLOSE, EXACT, FIELDS, SPLIT, VOLUME, Bars, join
 from foldhouse.warehouse.store import Connection, Draft
 from foldhouse.warehouse.tickers import rows_by_ticker
 
-BATCH_ROWS = 1_000_000
+BATCH_ROWS = 250_000
 FIRST_DAY, LAST_DAY = np.datetime64("1800-01-01"), np.datetime64("2199-12-31")
 NO_BARS = Bars(np.array([], "datetime64[D]"), np.empty((len(FIELDS), 0)))
 
@@ -99,17 +100,6 @@ class _Stored:
     simulated: bool = False
 
 
-@dataclass(frozen=True)
-class _Change:
-    ticker: str
-    exchange: str
-    on_calendar: bool
-    bars: Bars
-    known_at: Days
-    retired: Days
-    conflicts: list[Bars]
-
-
 @dataclass
 class Landing:
     """Lands deliveries in batches, and adds an entry to `load` for each ticker."""
@@ -127,13 +117,14 @@ class Landing:
         self.exchange = self.exchange and calendars.exchange_code(self.exchange)
         batch: dict[str, list[Delivery]] = {}
         rows = 0
-        for delivery in deliveries:
-            if rows >= BATCH_ROWS and delivery.ticker not in batch:
-                self._land_batch(batch)
-                batch, rows = {}, 0
-            batch.setdefault(delivery.ticker, []).append(delivery)
-            rows += len(delivery.bars)
-        self._land_batch(batch)
+        with appending(self.connection):
+            for delivery in deliveries:
+                if rows >= BATCH_ROWS and delivery.ticker not in batch:
+                    self._land_batch(batch)
+                    batch, rows = {}, 0
+                batch.setdefault(delivery.ticker, []).append(delivery)
+                rows += len(delivery.bars)
+            self._land_batch(batch)
         for sessions in self._sessions.values():
             calendars.store_sessions(self.connection, sessions)
 
@@ -147,7 +138,7 @@ class Landing:
             except InputError as error:
                 self.load.entries.append(Entry(source, ticker, error=f"{source}, {ticker}: {error}"))
         if changes:
-            self._write(changes)
+            write_changes(self.connection, self.load.load_id, changes)
 
     def _read_stored(self, tickers: list[str]) -> dict[str, _Stored]:
         rows = self.connection.execute(
@@ -159,7 +150,7 @@ class Landing:
         bars = dict(_by_ticker(self.connection.sql(query, params=[tickers]).to_arrow_table()))
         return {ticker: _Stored(_one_a_day(bars.get(ticker, NO_BARS))[0], *facts) for ticker, *facts in rows}
 
-    def _plan(self, source: str, deliveries: list[Delivery], stored: _Stored) -> _Change:
+    def _plan(self, source: str, deliveries: list[Delivery], stored: _Stored) -> Change:
         ticker, old = deliveries[0].ticker, stored.bars
         if len(old) and self.simulated and not stored.simulated:
             raise InputError("the workspace holds real bars under this name. Use another workspace.")
@@ -204,7 +195,7 @@ class Landing:
             )
         )
         known_at = calendars.known_at(ticker, changed.days, sessions, on_calendar)
-        return _Change(ticker, exchange, on_calendar, changed, known_at, retired, conflicts)
+        return Change(ticker, exchange, on_calendar, self.simulated, changed, known_at, retired, conflicts)
 
     def _sessions_for(self, exchange: str, days: Days) -> Sessions:
         first, last = days[0], days[-1]
@@ -214,47 +205,6 @@ class Landing:
             first, last = min(first, known.days[0] + 400), max(last, known.days[-1] - 400)
         self._sessions[exchange] = calendars.sessions_of(exchange, first.item(), last.item())
         return self._sessions[exchange]
-
-    def _write(self, changes: list[_Change]) -> None:
-        connection, load_id = self.connection, self.load.load_id
-        tickers = [change.ticker for change in changes]
-        if any(len(change.retired) for change in changes):
-            connection.register("retired", _keys(tickers, [change.retired for change in changes]))
-            connection.execute(
-                "insert into raw.daily_bars_history "
-                "select *, ? from raw.daily_bars semi join retired using (ticker, date)",
-                [load_id],
-            )
-            connection.execute(
-                "delete from raw.daily_bars as bars using retired "
-                "where bars.ticker = retired.ticker and bars.date = retired.date"
-            )
-            connection.unregister("retired")
-        known_at = pa.array(
-            np.concatenate([change.known_at for change in changes]), pa.timestamp("us", "UTC")
-        )
-        rows = _rows(tickers, [change.bars for change in changes]).append_column("known_at", known_at)
-        connection.register("bars", rows)
-        connection.execute("insert into raw.daily_bars select *, ? from bars", [load_id])
-        if lost := [(change.ticker, bars) for change in changes for bars in change.conflicts]:
-            connection.register("bars", _rows([ticker for ticker, _ in lost], [bars for _, bars in lost]))
-            connection.execute(
-                "insert into raw.bar_conflicts select *, ? from "
-                "(from bars except select * exclude (load_id) from raw.bar_conflicts)",
-                [load_id],
-            )
-        connection.unregister("bars")
-        connection.execute("delete from raw.tickers where ticker in (select unnest(?))", [tickers])
-        facts = [
-            {
-                "ticker": c.ticker,
-                "exchange": c.exchange,
-                "on_calendar": c.on_calendar,
-                "simulated": self.simulated,
-            }
-            for c in changes
-        ]
-        append(connection, "raw.tickers", pa.Table.from_pylist(facts))
 
 
 def _combine(deliveries: list[Delivery]) -> tuple[Bars, list[str]]:
@@ -273,15 +223,3 @@ def _combine(deliveries: list[Delivery]) -> tuple[Bars, list[str]]:
         bars, note = join(bars, part)
         notes += [note] if note else []
     return bars, notes[-1:]
-
-
-def _keys(tickers: list[str], days: list[Days]) -> pa.Table:
-    codes = np.repeat(np.arange(len(tickers), dtype=np.int32), [len(each) for each in days])
-    return pa.table({"ticker": pa.DictionaryArray.from_arrays(codes, tickers), "date": np.concatenate(days)})
-
-
-def _rows(tickers: list[str], parts: list[Bars]) -> pa.Table:
-    rows = _keys(tickers, [part.days for part in parts])
-    for name, values in zip(FIELDS, np.hstack([part.values for part in parts]), strict=True):
-        rows = rows.append_column(name, pa.array(values, from_pandas=True))
-    return rows

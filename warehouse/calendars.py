@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from foldhouse.errors import InputError
 from foldhouse.settings.loading import suggestion
+from foldhouse.warehouse.loads import registered
 from foldhouse.warehouse.store import Connection
 
 Days = NDArray[np.datetime64]
@@ -94,22 +95,21 @@ def store_sessions(connection: Connection, sessions: Sessions) -> None:
         "opens_at": pa.array(sessions.opens, utc),
         "closes_at": pa.array(sessions.closes, utc),
     }
-    connection.register("calendar", pa.table(columns))
-    connection.execute(
-        """
-        delete from raw.sessions
-        where exchange = $1
-            and date between (select min(date) from calendar) and (select max(date) from calendar)
-            and (date, opens_at, closes_at) not in (select (date, opens_at, closes_at) from calendar)
-        """,
-        [sessions.exchange],
-    )
-    connection.execute(
-        "insert into raw.sessions select $1, * from calendar "
-        "where date not in (select date from raw.sessions where exchange = $1)",
-        [sessions.exchange],
-    )
-    connection.unregister("calendar")
+    with registered(connection, "calendar", pa.table(columns)):
+        connection.execute(
+            """
+            delete from raw.sessions
+            where exchange = $1
+                and date between (select min(date) from calendar) and (select max(date) from calendar)
+                and (date, opens_at, closes_at) not in (select (date, opens_at, closes_at) from calendar)
+            """,
+            [sessions.exchange],
+        )
+        connection.execute(
+            "insert into raw.sessions select $1, * from calendar "
+            "where date not in (select date from raw.sessions where exchange = $1)",
+            [sessions.exchange],
+        )
 
 
 def fits_calendar(days: Days, closes: NDArray[np.float64], sessions: Sessions) -> bool:

@@ -1,5 +1,7 @@
 """The ledger: what each load or fetch read, changed and refused."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from datetime import date
 from pathlib import Path
@@ -47,7 +49,16 @@ class Load:
             append(connection, "meta.loads", pa.Table.from_pylist(rows))
 
 
+@contextmanager
+def registered(connection: Connection, name: str, rows: pa.Table) -> Iterator[None]:
+    """Let SQL read `rows` as `name` within the block."""
+    connection.register(name, rows)
+    try:
+        yield
+    finally:
+        connection.unregister(name)
+
+
 def append(connection: Connection, relation: str, rows: pa.Table) -> None:
-    connection.register("appended", rows)
-    connection.execute(f"insert into {relation} by name from appended")
-    connection.unregister("appended")
+    with registered(connection, "appended", rows):
+        connection.execute(f"insert into {relation} by name from appended")

@@ -25,7 +25,7 @@ class Observation(NamedTuple):
 
 
 def series_name(written: str) -> str:
-    return written.strip().upper()
+    return "_".join(written.upper().split())
 
 
 def from_spans(spans: Sequence[tuple[date, date, date | None, float | None]]) -> list[Observation]:

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from foldhouse.errors import InputError
 from foldhouse.warehouse import calendars
-from foldhouse.warehouse.loads import Entry, Load
+from foldhouse.warehouse.loads import Entry, Load, registered
 from foldhouse.warehouse.minute_clock import in_exchange_time, require_whole_minutes
 from foldhouse.warehouse.store import Connection, Draft
 from foldhouse.warehouse.tickers import rows_by_ticker
@@ -68,11 +68,8 @@ class MinuteLanding:
         sessions = calendars.sessions_of(exchange, span["min"], span["max"])
         bars, conflicts = _one_a_minute(_with_zone(bars, sessions))
         fresh = (self.replace and ticker not in self._landed) or was_simulated != self.simulated
-        connection.register("bars", bars)
-        try:
+        with registered(connection, "bars", bars):
             before, added, replaced = self._write(ticker, fresh)
-        finally:
-            connection.unregister("bars")
         self._landed.add(ticker)
         calendars.store_sessions(connection, sessions)
         connection.execute("delete from raw.minute_tickers where ticker = ?", [ticker])

@@ -83,7 +83,7 @@ def _shared_factors(old: Bars, new: Bars, delivered: int) -> tuple[Days, Floats]
     ):
         # An unfinished or corrected bar: the same day at the same scale.
         price, trusted = np.ones(len(new)), np.ones(len(new), bool)
-    elif trusted.mean() < 0.5 and (len(new) > 5 or not trusted.any()):
+    elif not trusted.any() or _wanders(price, new.values[CLOSE]):
         raise InputError(
             f"its closes differ from the stored ones by no steady factor ({new.values[CLOSE, 0]:g} against "
             f"{old.values[CLOSE, 0]:g} on {new.days[0]}), so joining them could make a false return. Load a "
@@ -98,6 +98,12 @@ def _shared_factors(old: Bars, new: Bars, delivered: int) -> tuple[Days, Floats]
         is_split, np.where(abs(ratios[VOLUME] * price - 1) < 0.02, 1 / price, ratios[VOLUME]), 1.0
     )
     return new.days[trusted], np.array([price, adjusted, volume])[:, trusted]
+
+
+def _wanders(factors: Floats, closes: Floats) -> bool:
+    """One security's factor moves only at splits and dividends. Between two, it moves like a price."""
+    steps, returns = (abs(np.diff(np.log(series))) for series in (factors, closes))
+    return len(steps) >= 5 and bool(np.median(steps) > max(EXACT, np.median(returns) / 4))
 
 
 def _corroborated(ratios: Floats, tolerance: float) -> NDArray[np.bool_]:

@@ -10,7 +10,7 @@ from typing import Literal
 Kind = Literal["text", "number", "date", "instant"]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Column:
     """Earlier synonyms win. A required text, date or instant also needs a value in every row."""
 
@@ -23,14 +23,15 @@ class Column:
 # What pandas and R call an index that has no name.
 UNNAMED = ("", "unnamed0", "index", "indexlevel0")
 CURRENCY_NOTE = re.compile(r"\s*[(\[](?!adj)([a-z]{3}|[$€£¥₹元円원股])[)\]]$")
-NUMBERING = re.compile(r"^\d[a-z]?\. ")
+# Alpha Vantage writes `4. close`, and R's quantmod `AAPL.Close`.
+PREFIX = re.compile(r"^\d[a-z]?\. |^(?!adj|prev)[\w.^-]+\.(?=(open|high|low|close|volume|adjusted)$)")
 
 
 @lru_cache(maxsize=4096)
 def plain(header: str) -> str:
     """A header without case, accents, punctuation or a currency: `Clôture (EUR)` is `cloture`."""
     text = unicodedata.normalize("NFKC", header).strip().casefold()
-    text = unicodedata.normalize("NFKD", NUMBERING.sub("", CURRENCY_NOTE.sub("", text)))
+    text = unicodedata.normalize("NFKD", PREFIX.sub("", CURRENCY_NOTE.sub("", text)))
     return "".join(letter for letter in text if letter.isalnum() or letter == "%")
 
 

@@ -49,6 +49,7 @@ def parse_days(name: str, text: pa.ChunkedArray, order: str | None) -> pa.Chunke
     choices = {each: [found[each] for found in readings] for each in counts if counts[each] == len(values)}
     if len(choices) > 1 and "ymd" in choices and _is_unlikely_year_first(values[0], choices):
         del choices["ymd"]
+    choices = {each: days for each, days in choices.items() if _starts_months(days)} or choices
     days, *rivals = choices.values()
     for rival in rivals:
         for value, one, other in zip(values, days, rival, strict=True):
@@ -59,6 +60,11 @@ def parse_days(name: str, text: pa.ChunkedArray, order: str | None) -> pa.Chunke
                     f"settles it. Pass --date-format {' or '.join(choices)}.",
                 )
     return pa.chunked_array([days], pa.date32()).take(pc.index_in(text, distinct))
+
+
+def _starts_months(days: list[date]) -> bool:
+    """Monthly or quarterly periods over years. The other reading is early January of each year."""
+    return len(days) >= 8 and all(day.day == 1 for day in days) and max(days).year > min(days).year
 
 
 def _is_unlikely_year_first(sample: str, choices: dict[str, list[date]]) -> bool:

@@ -1,9 +1,13 @@
-"""Find the header among a file's first rows, below any titles."""
+"""Find the header among a file's first rows, below any titles, and hold the cells under it."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, islice
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
 
 from foldhouse.warehouse.files.columns import Column, locate, plain
 
@@ -19,6 +23,29 @@ class Layout:
     first_row: int
     # yfinance's download() writes a second header row, which gives each column's ticker.
     tickers: list[str] | None = None
+
+
+@dataclass(frozen=True)
+class Cells:
+    layout: Layout
+    columns: list[pa.ChunkedArray]
+    lines: NDArray[np.int64]
+    # True where the format itself implies a decimal point.
+    implies_point: bool = False
+
+
+def gather(rows: Iterable[tuple[int, Sequence[str]]], layout: Layout) -> Cells:
+    """Columns from numbered rows, each cut or padded to the header's width."""
+    lines: list[int] = []
+    chunks: list[list[pa.Array]] = [[] for _ in layout.header]
+    rows = iter(rows)
+    while batch := list(islice(rows, 1 << 16)):
+        lines += [line for line, _ in batch]
+        for at, column in enumerate(chunks):
+            column.append(pa.array([(at < len(row) and row[at]) or None for _, row in batch], pa.string()))
+    return Cells(
+        layout, [pa.chunked_array(column, pa.string()) for column in chunks], np.array(lines, np.int64)
+    )
 
 
 def find_layout(rows: Rows, columns: Sequence[Column], chosen: Mapping[str, str]) -> Layout | None:
@@ -61,12 +88,13 @@ def _two_levels(rows: Rows, at: int) -> Layout | None:
     if "close" in map(plain, tickers):
         fields, tickers = tickers, fields
     index_row = rows[at + 2] if len(rows) > at + 2 else []
-    named_index = bool(index_row) and bool(index_row[0]) and not any(index_row[1:])
+    named_index = bool(index_row) and bool(index_row[0]) and not re.search(r"\d", "".join(index_row))
     if labels == ("", "") and not (named_index and "close" in map(plain, fields)):
         return None
-    return Layout(["Date", *_spread(fields)], at + 2 + named_index, ["", *_spread(tickers)])
+    return Layout(["Date", *_spread(fields, tickers)], at + 2 + named_index, ["", *_spread(tickers, fields)])
 
 
-def _spread(cells: Sequence[str]) -> list[str]:
+def _spread(cells: Sequence[str], other_level: Sequence[str]) -> list[str]:
     """A merged cell holds its text in its first column only."""
-    return list(accumulate(cells, lambda left, cell: cell or left))
+    spread = accumulate(cells, lambda left, cell: cell or left)
+    return [name if own or other else "" for name, own, other in zip(spread, cells, other_level, strict=True)]

@@ -8,8 +8,8 @@ from typing import Any
 import pyarrow as pa
 
 from foldhouse.errors import InputError
-from foldhouse.warehouse.files.cells import read_text
 from foldhouse.warehouse.files.columns import Column
+from foldhouse.warehouse.files.delimited import read_text
 from foldhouse.warehouse.files.options import ReadOptions
 from foldhouse.warehouse.files.prices import with_tickers
 from foldhouse.warehouse.files.synonyms import CLOSE, DATE_NAMES, HIGH, LOW, OPEN, TICKER, VOLUME

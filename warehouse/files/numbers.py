@@ -1,6 +1,9 @@
 """Read numbers with one decimal mark for the whole file."""
 
+import math
+import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -20,8 +23,13 @@ DIGITS = {
     ".": rf"^((\d+|[1-9]\d{{0,2}}({GROUPING['.']}\d{{3}})+|[1-9]\d?(,\d\d)+,\d{{3}})(\.\d*)?|\.\d+)$",
     ",": rf"^((\d+|[1-9]\d{{0,2}}({GROUPING[',']}\d{{3}})+)(,\d*)?|,\d+)$",
 }
-SETTLES_POINT = r"\.(\d{0,2}|\d{4,})$|^-?(0|\d{4,})?\.|\..*[eE]"
+ONLY_WITH_A_POINT = re.compile(r"-?(\d*\.(\d\d?|\d{4,})|(0|\d{4,})\.\d+)")
 MARK_NAMES = {".": "point", ",": "comma"}
+
+
+def proves_point(cell: str) -> bool:
+    """True for a bare number whose point cannot stand between thousands."""
+    return bool(ONLY_WITH_A_POINT.fullmatch(cell))
 
 
 def parse_numbers(
@@ -33,9 +41,17 @@ def parse_numbers(
     """`other_columns` are not read, but may show which mark the file uses."""
     text = {name: cells for name, cells in columns.items() if pa.types.is_string(cells.type)}
     numbers = {name: _from_typed(name, cells) for name, cells in columns.items() if name not in text}
-    if decimal != "," and (plain := _parse_plain(text, settled=decimal == ".")) is not None:
-        return numbers | plain
+    if not text:
+        return numbers
     text = {name: tidy(cells) for name, cells in text.items()}
+    if decimal == "." or (
+        not decimal
+        and any(proves_point(cell or "") for cells in text.values() for cell in cells[:20].to_pylist())
+    ):
+        with suppress(pa.ArrowInvalid):
+            return numbers | {
+                name: _from_typed(name, cells.cast(pa.float64())) for name, cells in text.items()
+            }
     parts = {name: _split(name, cells) for name, cells in text.items()}
     digits = {name: pc.struct_field(part, "digits") for name, part in parts.items()}
     mark = decimal or _choose_mark(digits, other_columns, implies_point)
@@ -48,6 +64,8 @@ def parse_numbers(
 
 
 def _from_typed(name: str, cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    if cells.type == pa.float64() and math.isfinite(pc.sum(cells).as_py() or 0):
+        return cells
     if not any(
         is_kind(cells.type) for is_kind in (pa.types.is_floating, pa.types.is_integer, pa.types.is_decimal)
     ):
@@ -56,18 +74,6 @@ def _from_typed(name: str, cells: pa.ChunkedArray) -> pa.ChunkedArray:
     if (row := first_true(pc.is_inf(numbers))) is not None:
         raise CellError(row, f"{name} is infinite. Correct or empty the cell.")
     return pc.if_else(pc.is_nan(numbers), None, numbers)
-
-
-def _parse_plain(text: Mapping[str, pa.ChunkedArray], settled: bool) -> dict[str, pa.ChunkedArray] | None:
-    """The fast way, for bare finite numbers whose first rows rule out a point between thousands."""
-    try:
-        numbers = {name: cells.cast(pa.float64()) for name, cells in text.items()}
-    except pa.ArrowInvalid:
-        return None
-    if any(pc.all(pc.is_finite(values)).as_py() is False for values in numbers.values()):
-        return None
-    starts = (pc.match_substring_regex(cells[:50], SETTLES_POINT) for cells in text.values())
-    return numbers if settled or any(pc.any(start).as_py() for start in starts) else None
 
 
 def _split(name: str, cells: pa.ChunkedArray) -> pa.ChunkedArray:
@@ -109,11 +115,16 @@ def _choose_mark(
     proofs = _count_proofs([pc.struct_field(parts, "digits") for parts in others])
     if bool(proofs["."]) != bool(proofs[","]):
         return max(proofs, key=proofs.__getitem__)
+    has_commas = any(pc.any(pc.match_substring(digits[name], ",")).as_py() for name in doubtful)
     # 975 beside 1.025 looks like thousands whatever the format.
-    if implies_point and not any(
-        pc.any(pc.match_substring_regex(digits[name], r"^\d{3}$")).as_py()
-        and pc.any(pc.match_substring_regex(digits[name], r"^\d\.")).as_py()
-        for name in doubtful
+    if (
+        implies_point
+        and not has_commas
+        and not any(
+            pc.any(pc.match_substring_regex(digits[name], r"^\d{3}$")).as_py()
+            and pc.any(pc.match_substring_regex(digits[name], r"^\d\.")).as_py()
+            for name in doubtful
+        )
     ):
         return "."
     name, row = next(iter(doubtful.items()))

@@ -38,11 +38,18 @@ COLUMNS = (
         required=False,
     ),
     TICKER,
+    Column("name", "text", required=False),
 )
 
 
 def read_prices(path: Path, options: ReadOptions, ticker: str | None = None) -> pa.Table:
-    bars = with_tickers(read_table(path, COLUMNS, options), path, ticker)
+    bars = read_table(path, COLUMNS, options)
+    # A name is usually the company's, but it stands for the symbol where days come several times.
+    if {"name", "ticker"}.intersection(bars.column_names) == {"name"} and len(
+        pc.unique(bars["date"])
+    ) < 0.7 * len(bars):
+        bars = bars.rename_columns({"name": "ticker"})
+    bars = with_tickers(bars, path, ticker)
     if bars["close"].null_count == len(bars):
         raise InputError(f"{path}: the close column is empty. Pass --column close=NAME.")
     # MetaTrader writes a volume of 0 beside the count of ticks for currencies.

@@ -92,7 +92,7 @@ def _on_weekends(times: NDArray[np.int64]) -> int:
 def _hours_to_own_day(times: NDArray[np.int64]) -> int:
     """Frankfurt's Monday midnight is Sunday 22:00 in UTC. The weekends show by how much a clock is out."""
     weekends = _on_weekends(times)
-    if not (times % DAY).any() or weekends < max(1, len(times) // 20):
+    if not (times % DAY).any() or not weekends:
         return 0
     shifts = sorted(range(-8, 14), key=abs)
     best = min(shifts, key=lambda hours: _on_weekends(times + hours * HOUR))

@@ -12,10 +12,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from foldhouse.errors import InputError
-from foldhouse.warehouse.files.cells import Cells, read_cells
+from foldhouse.warehouse.files.cells import read_cells
 from foldhouse.warehouse.files.columns import UNNAMED, Column, Kind, locate, plain
-from foldhouse.warehouse.files.faults import CellError, first_true
-from foldhouse.warehouse.files.layout import Layout
+from foldhouse.warehouse.files.faults import CellError, first_true, tidy
+from foldhouse.warehouse.files.layout import Cells, Layout
 from foldhouse.warehouse.files.numbers import parse_numbers
 from foldhouse.warehouse.files.options import ReadOptions
 from foldhouse.warehouse.files.stamps import parse_dates, parse_instants
@@ -78,7 +78,12 @@ def read_table(
     found = locate(header, columns, options.headers)
     wanted = {column: found[column.name] for column in columns if column.name in found}
     for at, name in enumerate(header if others else []):
-        if others and at not in found.values() and plain(name) not in UNNAMED:
+        if (
+            others
+            and at not in found.values()
+            and plain(name) not in UNNAMED
+            and not _is_prose(cells.columns[at], others)
+        ):
             wanted[Column(name.strip(), others, required=False)] = at
     names = [plain(name) for name in header]
     for column, at in wanted.items():
@@ -95,6 +100,15 @@ def read_table(
         return pa.table(_parse(cells, wanted, options) | {LINE: cells.lines})
     except CellError as error:
         raise InputError(f"{path}, line {cells.lines[error.row]}: {error}") from None
+    except pa.ArrowException as error:
+        raise InputError(f"{path} has a column that cannot be read: {error}.") from None
+
+
+def _is_prose(cells: pa.ChunkedArray, kind: Kind) -> bool:
+    """Remarks beside columns of numbers or dates."""
+    if kind == "text" or not pa.types.is_string(cells.type):
+        return False
+    return pc.any(pc.match_substring_regex(tidy(cells), r"^\W*\d")).as_py() is False
 
 
 def _parse(cells: Cells, wanted: dict[Column, int], options: ReadOptions) -> dict[str, pa.ChunkedArray]:
@@ -160,6 +174,9 @@ def _one_ticker_a_row(cells: Cells) -> Cells:
     blocks: dict[str, dict[str, pa.ChunkedArray]] = {}
     for ticker, field, column in zip(tickers[1:], header[1:], cells.columns[1:], strict=True):
         blocks.setdefault(ticker, {header[0]: cells.columns[0]})[field] = column
+    # A column that someone added beside the blocks is no ticker.
+    widest = max(map(len, blocks.values()))
+    blocks = {ticker: block for ticker, block in blocks.items() if ticker and len(block) >= min(widest, 3)}
     tables = [
         pa.table(block | {"Ticker": pa.repeat(ticker, len(cells.lines))}) for ticker, block in blocks.items()
     ]

@@ -1,0 +1,148 @@
+"""Split a text file into cells, whatever its separator."""
+
+import csv
+import gzip
+import io
+import re
+import zlib
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.csv as arrow_csv
+
+from foldhouse.errors import InputError
+from foldhouse.warehouse.files.columns import Column, locate
+from foldhouse.warehouse.files.layout import HEAD_ROWS, Cells, Layout, explain_missing, find_layout, gather
+from foldhouse.warehouse.files.numbers import proves_point
+from foldhouse.warehouse.files.options import ReadOptions
+
+MAX_TEXT_BYTES = 2 * 10**9
+HEAD_CHARACTERS = 1 << 20
+SEPARATORS = ",;\t| "
+
+
+def read_text(path: Path, encoding: str) -> str:
+    try:
+        return _read_bytes(path).decode(encoding).removeprefix("\ufeff")
+    except UnicodeError:
+        raise InputError(
+            f"{path} is not {encoding} text. Pass --encoding with its own, such as cp1252, gbk or utf-16."
+        ) from None
+
+
+def _read_bytes(path: Path) -> bytes | bytearray:
+    too_large = InputError(
+        f"{path} holds over {MAX_TEXT_BYTES / 1e9:g} GB of text. Split it, or use Parquet."
+    )
+    if path.stat().st_size > MAX_TEXT_BYTES:
+        raise too_large
+    if path.suffix.lower() != ".gz":
+        return path.read_bytes()
+    data = bytearray()
+    try:
+        with gzip.open(path) as stream:
+            while block := stream.read(1 << 22):
+                data += block
+                if len(data) > MAX_TEXT_BYTES:
+                    raise too_large
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise InputError(f"{path} is not a whole gzip file ({error}). Download it again.") from None
+    return data
+
+
+def read_delimited(path: Path, columns: Sequence[Column], options: ReadOptions) -> Cells:
+    text = read_text(path, options.encoding)
+    head = text[: _head_length(text)]
+    if "\0" in head:
+        raise InputError(f"{path} is not {options.encoding} text. Pass --encoding, such as utf-16-le.")
+    lines = list(islice(io.StringIO(head, newline=""), HEAD_ROWS))
+    separator, rows, layout = _find_header(path, lines, columns, options)
+    found = locate(layout.header, columns, options.headers)
+    numbers = [found[column.name] for column in columns if column.kind == "number" and column.name in found]
+    quoted = '"' in text
+    body = text[sum(map(len, lines[: layout.first_row])) :].encode()
+    del text
+    cells = None
+    if separator != " " and f'{separator} "' not in head:
+        first_cells = (row[at] for row in rows[layout.first_row :] for at in numbers if at < len(row))
+        if options.decimal != "," and not layout.tickers and any(map(proves_point, first_cells)):
+            cells = _parse_regular(body, separator, layout, quoted, numbers)
+        cells = cells or _parse_regular(body, separator, layout, quoted)
+    cells = cells or gather(_ragged_rows(path, body, separator, layout, max(numbers, default=0)), layout)
+    # Commas part bare cells only where they are not the decimal mark. <CLOSE> is MetaStock's fixed format.
+    return replace(cells, implies_point=(separator == "," and not quoted) or layout.header[0][:1] == "<")
+
+
+def _head_length(text: str) -> int:
+    end = 0
+    for _ in range(HEAD_ROWS):
+        end = text.find("\n", end, HEAD_CHARACTERS) + 1
+        if not end:
+            return HEAD_CHARACTERS
+    return end
+
+
+def _find_header(
+    path: Path, lines: list[str], columns: Sequence[Column], options: ReadOptions
+) -> tuple[str, list[list[str]], Layout]:
+    """The first separator under which some line names the required columns."""
+    tried: list[list[str]] = []
+    for separator in SEPARATORS:
+        try:
+            rows = list(csv.reader(lines, delimiter=separator, skipinitialspace=True))
+            if len(rows) < len(lines):  # A title with an odd quotation mark must not swallow the header.
+                rows = [
+                    next(csv.reader([line], delimiter=separator, skipinitialspace=True)) for line in lines
+                ]
+        except csv.Error as error:
+            raise InputError(f"{path} is not a table: {error}.") from None
+        if layout := find_layout(rows, columns, options.headers):
+            return separator, rows, layout
+        tried += rows if separator != " " else []
+    raise InputError(f"{path}: {explain_missing(tried, columns, options.headers)}")
+
+
+def _parse_regular(
+    body: bytes, separator: str, layout: Layout, quoted: bool, bare_numbers: Collection[int] = ()
+) -> Cells | None:
+    """The fast way, for a file in which every line is one row as wide as the header."""
+    types = {str(at): pa.float64() if at in bare_numbers else pa.string() for at in range(len(layout.header))}
+    try:
+        table = arrow_csv.read_csv(
+            pa.BufferReader(body),
+            arrow_csv.ReadOptions(column_names=list(types), use_threads=len(body) > 1 << 22),
+            arrow_csv.ParseOptions(delimiter=separator, ignore_empty_lines=False),
+            arrow_csv.ConvertOptions(
+                column_types=types, null_values=[""], strings_can_be_null=True, check_utf8=False
+            ),
+        )
+    except pa.ArrowInvalid:
+        return None
+    if quoted and len(table) != body.count(b"\n") + (not body.endswith(b"\n")):
+        return None
+    return Cells(layout, table.columns, np.arange(layout.first_row + 1, layout.first_row + 1 + len(table)))
+
+
+def _ragged_rows(
+    path: Path, body: bytes, separator: str, layout: Layout, last_number: int
+) -> Iterator[tuple[int, list[str]]]:
+    """A cell too many or too few may have shifted the others, so a row of values with either is refused."""
+    lines = io.TextIOWrapper(io.BytesIO(body), "utf-8", newline="")
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    width, line = len(layout.header), layout.first_row + 1
+    try:
+        for row in reader:
+            misfit = len(row) <= last_number or any(cell.strip() for cell in row[width:])
+            if misfit and sum(bool(re.match(r"\W*\d", cell)) for cell in row) > 1:
+                raise InputError(
+                    f"{path}, line {line}: {len(row)} cells under a header of {width}. "
+                    "Complete the row, or put quotes around numbers that hold the separator."
+                )
+            yield line, row
+            line = layout.first_row + reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(f"{path}, line {line}: {error}. Look for a stray quotation mark.") from None
