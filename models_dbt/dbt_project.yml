@@ -22,6 +22,7 @@ models:
       revenue: { +tags: revenue }
     features:
       +schema: features
+      decomposition: { +tags: decomposition }
       minute: { +tags: minute }
       daily: { +tags: daily }
       revenue: { +tags: revenue }
@@ -35,6 +36,7 @@ models:
       +materialized: view
       minute: { +tags: minute_metrics }
       daily: { +tags: daily_metrics }
+      decomposition: { +tags: decomposition_metrics }
       revenue: { +tags: revenue_metrics }
 
 seeds:

@@ -11,6 +11,7 @@ from pydantic_settings import BaseSettings, InitSettingsSource, PydanticBaseSett
 
 from foldhouse.errors import InputError
 from foldhouse.settings.daily import DailySettings
+from foldhouse.settings.decomposition import DecompositionSettings
 from foldhouse.settings.minute import MinuteSettings
 from foldhouse.settings.revenue import RevenueSettings
 from foldhouse.settings.services import ServicesSettings
@@ -21,6 +22,7 @@ class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="FOLDHOUSE_", env_nested_delimiter="__", extra="forbid")
 
     daily: DailySettings = Field(default_factory=DailySettings)
+    decomposition: DecompositionSettings = Field(default_factory=DecompositionSettings)
     services: ServicesSettings = Field(default_factory=ServicesSettings)
     minute: MinuteSettings = Field(default_factory=MinuteSettings)
     revenue: RevenueSettings = Field(default_factory=RevenueSettings)

@@ -35,3 +35,4 @@ sources:
       - name: revenue_weightings
       - name: runs
       - name: trials
+      - name: twins

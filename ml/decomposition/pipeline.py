@@ -1,0 +1,156 @@
+"""Decompose, select, forecast each band and combine, for every fold of one ticker."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from foldhouse.ml.decomposition.bands import PROTOCOLS, Bands, Memory
+from foldhouse.ml.decomposition.decomposers import Decomposer
+from foldhouse.ml.decomposition.factors import Selection, select
+from foldhouse.ml.decomposition.layout import Prices, hold_out
+from foldhouse.ml.decomposition.models import BASELINES, STACKED, STUDIED, Learner, Pair
+from foldhouse.ml.fitting import Fitted
+from foldhouse.ml.fold_cache import FoldCache
+from foldhouse.ml.folds import Fold
+from foldhouse.ml.panel import Panel
+from foldhouse.ml.registry import Recipe
+from foldhouse.ml.sample import FloatArray
+from foldhouse.ml.scheduling import Executor, Layout, run_here
+from foldhouse.ml.walk_forward import Record, train
+from foldhouse.settings.decomposition import DecompositionSettings
+
+Decomposed = dict[str, list[Bands]]  # by decomposer, then by fold
+LOWEST_RETURN = -0.99  # a forecast price at or below zero would have no logarithm
+
+
+@dataclass(frozen=True)
+class Target:
+    """One band of one fold, ready for a learner."""
+
+    decomposer: str | None
+    band: str
+    fold: Fold
+    values: FloatArray
+    selection: Selection
+    layout: Layout
+
+
+@dataclass(frozen=True)
+class BandForecast:
+    pair: Pair
+    target: Target
+    fitted: Fitted
+    tomorrow: FloatArray  # the band's next value as forecast on each day, NaN where there is no forecast
+
+
+@dataclass(frozen=True)
+class Forecasts:
+    records: list[Record]  # of the close, by every model
+    bands: list[BandForecast]
+
+
+@dataclass(frozen=True)
+class Pipeline:
+    prices: Prices
+    layout: Layout
+    pairs: Sequence[Pair]
+    settings: DecompositionSettings
+    memory: Memory
+
+    def decompose(self, days: int | None = None) -> Decomposed:
+        """The bands of each fold that has begun within the first `days`, from the closes of those days alone."""
+        closes, protocol = self.prices.closes[:days], PROTOCOLS[self.settings.protocol]
+        known = [fold.train[-1] + 1 for fold in self.layout.folds if fold.train[-1] < len(closes)]
+        return {
+            name: [protocol(Decomposer(name, self.settings), closes, end, self.memory) for end in known]
+            for name in dict.fromkeys(pair.decomposer for pair in self.pairs)
+            if name
+        }
+
+    def forecast(
+        self, decomposed: Decomposed, execute: Executor = run_here, cache: FoldCache | None = None
+    ) -> Forecasts:
+        bands = self._forecast_bands(decomposed, execute, cache)
+        records = train({0: (self.layout, [Recipe(name, self.settings.seed) for name in BASELINES])})[0]
+        for pair in self.pairs:
+            folds = [self._moves(bands, pair, fold) for fold in self.layout.folds]
+            records.append(self._summed(pair, folds))
+            if pair.name == STUDIED:
+                records.append(self._stacked(pair, folds, execute, cache))
+        return Forecasts(records, bands)
+
+    def _forecast_bands(
+        self, decomposed: Decomposed, execute: Executor, cache: FoldCache | None
+    ) -> list[BandForecast]:
+        closes = self.prices.closes
+        targets = {
+            name: [
+                self._target(name, band, fold, values)
+                for fold in self.layout.folds
+                for band, values in (
+                    decomposed[name][fold.fold_id].values if name else {"close": closes}
+                ).items()
+            ]
+            for name in dict.fromkeys(pair.decomposer for pair in self.pairs)
+        }
+        wanted = [(pair, target) for pair in self.pairs for target in targets[pair.decomposer]]
+        work = {
+            index: (target.layout, [self._learner(pair.name, pair.learner, self.settings)])
+            for index, (pair, target) in enumerate(wanted)
+        }
+        return [
+            BandForecast(pair, target, record.fitted[0], target.values + closes * record.y_pred)
+            for (pair, target), [record] in zip(wanted, train(work, execute, cache).values(), strict=True)
+        ]
+
+    def _target(self, decomposer: str | None, band: str, fold: Fold, values: FloatArray) -> Target:
+        """Levels and changes are shares of the last close, so a new high is no new range."""
+        closes, panel = self.prices.closes, self.layout.panel
+        change = np.diff(values) / closes[:-1]
+        candidates = replace(panel, y=np.where(np.isfinite(panel.y), np.append(change, np.nan), np.nan))
+        fitting, _ = hold_out(self.layout, fold)
+        selection = select(candidates, fitting.train, self.settings.seed)
+        inputs = {"level": values / closes, "change": np.insert(change, 0, np.nan)} | {
+            f"component_{number}": column for number, column in enumerate(selection.components.T, start=1)
+        }
+        return Target(decomposer, band, fold, values, selection, _layout(candidates, inputs, fitting))
+
+    def _moves(self, bands: Sequence[BandForecast], pair: Pair, fold: Fold) -> dict[str, FloatArray]:
+        """Each band's forecast move as a share of the last close. They add up to the forecast return."""
+        chosen, closes = [b for b in bands if b.pair == pair and b.target.fold is fold], self.prices.closes
+        today = [band.target.values for band in chosen]
+        # Whole-series bands fall short of the close, so the last one moves from what the others leave of it.
+        today[-1] = closes - np.sum(today[:-1], axis=0)
+        return {b.target.band: (b.tomorrow - start) / closes for b, start in zip(chosen, today, strict=True)}
+
+    def _summed(self, pair: Pair, folds: Sequence[Mapping[str, FloatArray]]) -> Record:
+        fitted = []
+        for fold, bands in zip(self.layout.folds, folds, strict=True):
+            rows = self.layout.rows_to_forecast(fold)
+            total = np.sum([move[rows] for move in bands.values()], axis=0)
+            fitted.append(Fitted(rows, np.log1p(np.maximum(total, LOWEST_RETURN))))
+        return Record(self._learner(pair.name, pair.learner, self.settings), self.layout, fitted, 0)
+
+    def _stacked(
+        self,
+        pair: Pair,
+        folds: Sequence[Mapping[str, FloatArray]],
+        execute: Executor,
+        cache: FoldCache | None,
+    ) -> Record:
+        learner = self._learner(STACKED, pair.learner, self.settings.model_copy(update={"dropout": 0.0}))
+        work = {
+            fold.fold_id: (_layout(self.layout.panel, bands, hold_out(self.layout, fold)[1]), [learner])
+            for fold, bands in zip(self.layout.folds, folds, strict=True)
+        }
+        fitted = [record.fitted[0] for [record] in train(work, execute, cache).values()]
+        return Record(learner, self.layout, fitted, 0)
+
+    @staticmethod
+    def _learner(name: str, learner: str, settings: DecompositionSettings) -> Learner:
+        return Learner(name, settings.seed, device=settings.device, learner=learner, settings=settings)
+
+
+def _layout(panel: Panel, inputs: Mapping[str, FloatArray], fold: Fold) -> Layout:
+    return Layout(replace(panel, features=tuple(inputs), x=np.column_stack(list(inputs.values()))), [fold])
