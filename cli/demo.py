@@ -5,6 +5,7 @@ import shlex
 import typer
 
 from foldhouse.cli.console import workspace_of
+from foldhouse.cli.decomposition import print_decomposition_run
 from foldhouse.errors import InputError
 from foldhouse.workspace import Workspace
 
@@ -21,13 +22,14 @@ def demo(context: typer.Context) -> None:
     workspace = workspace_of(context)
     _claim(workspace)
     with prefect_server(workspace):
-        from foldhouse.flows.demo import demo_daily
+        from foldhouse.flows.demo import demo_daily, demo_decomposition
         from foldhouse.flows.minute_demo import demo_minute
         from foldhouse.flows.revenue import demo_revenue
 
         print_daily_run(workspace, demo_daily(workspace))
         print_revenue_run(workspace, demo_revenue(workspace))
         print_minute_run(workspace, demo_minute(workspace))
+        print_decomposition_run(workspace, demo_decomposition(workspace))
     place = f"-w {shlex.quote(str(workspace.root))} " if context.find_root().params["workspace"] else ""
     print(f'\nTry: foldhouse {place}sql "{QUERY}"')
 

@@ -1,11 +1,14 @@
-"""The demo's daily study, on the real index bars that the arch package ships."""
+"""The demo's studies of daily bars, on the real index bars that the arch package ships."""
 
 import logging
+from datetime import date
 
 from prefect import flow
 
 from foldhouse.flows.daily import daily_study
+from foldhouse.flows.decomposition import decomposition_study
 from foldhouse.settings.daily import DailySettings
+from foldhouse.settings.decomposition import DecompositionSettings
 from foldhouse.warehouse.bars import land_bars
 from foldhouse.warehouse.demo_bars import index_bars
 from foldhouse.warehouse.store import writing
@@ -21,3 +24,15 @@ def demo_daily(workspace: Workspace) -> str:
         bars = index_bars()
         land_bars(draft, bars, source="arch.data")
     return daily_study(workspace, DailySettings(preset="quick", tickers=["^GSPC", "^IXIC"], models=["all"]))
+
+
+def demo_decomposition(workspace: Workspace) -> str:
+    """Both protocols, on the S&P 500 that `demo_daily` has loaded."""
+    settings = DecompositionSettings(
+        preset="quick",
+        tickers=["^GSPC"],
+        start=date(2012, 1, 1),
+        models=["ssa_vmd_bigru"],
+        protocol="whole_series",
+    )
+    return decomposition_study(workspace, settings)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -12,6 +12,18 @@ from foldhouse.ml.fold_cache import FoldCache, digest
 from foldhouse.ml.sample import FloatArray
 
 WINDOWS_BETWEEN_SAVES = 500
+# K is fitted on whole blocks of training days. Refitted at every new bar, it would often change every window.
+BLOCK_DAYS = 63
+
+
+@dataclass(frozen=True)
+class Band:
+    levels: FloatArray
+    changes: FloatArray  # from the day before, as one and the same decomposition has the two days
+
+    @classmethod
+    def of(cls, levels: FloatArray) -> Self:
+        return cls(levels, np.diff(levels, prepend=np.nan))
 
 
 @dataclass(frozen=True)
@@ -21,7 +33,7 @@ class Bands:
     split: Split
     denoised: FloatArray
     modes: FloatArray  # modes x days
-    values: dict[str, FloatArray]  # by band
+    by_name: dict[str, Band]
 
 
 class Memory:
@@ -42,12 +54,12 @@ class Memory:
         return known[key]
 
     def newest_values(self, decomposer: Decomposer, windows: FloatArray, count: int) -> FloatArray:
-        """The last column of each window's decomposition, as windows x rows."""
+        """The last two days of each window's decomposition, as windows x rows x 2."""
         name, known = self._shelf(decomposer.identity, count)
         keys = [digest(window) for window in windows]
         new = {key: window for key, window in zip(keys, windows, strict=True) if key not in known}
         for done, (key, window) in enumerate(new.items(), start=1):
-            known[key] = decomposer.decompose(window, count)[:, -1].copy()
+            known[key] = decomposer.decompose(window, count)[:, -2:].copy()
             if done == len(new) or not done % WINDOWS_BETWEEN_SAVES:
                 self.cache.put(name, known)
         self.new_windows += len(new)
@@ -62,21 +74,26 @@ class Memory:
 
 def causal(decomposer: Decomposer, closes: FloatArray, training_days: int, memory: Memory) -> Bands:
     """Each day has the newest values of the window that ends on it. The bands sum to the close."""
-    split = memory.split(decomposer, closes[:training_days])
+    split = memory.split(decomposer, closes[: training_days - training_days % BLOCK_DAYS])
     length = decomposer.settings.window
-    rows = np.full((1 + len(split.modes), len(closes)), np.nan)
-    rows[:, length - 1 :] = memory.newest_values(
+    ends = np.full((len(closes), 1 + len(split.modes), 2), np.nan)
+    ends[length - 1 :] = memory.newest_values(
         decomposer, sliding_window_view(closes, length), len(split.modes)
-    ).T
-    low = _sums(split, rows[1:])["low"]
-    return Bands(split, rows[0], rows[1:], {"low": low, "high": closes - low})
+    )
+    yesterday, today = ends.T
+    # Neighbouring windows can settle on different modes. A change across two would be mostly that jump.
+    low = Band(_sums(split, today[1:])["low"], _sums(split, (today - yesterday)[1:])["low"])
+    high = Band(closes - low.levels, Band.of(closes).changes - low.changes)
+    return Bands(split, today[0], today[1:], {"low": low, "high": high})
 
 
 def whole_series(decomposer: Decomposer, closes: FloatArray, training_days: int, memory: Memory) -> Bands:
     """One decomposition of all the closes, the test days among them. This is the published leak."""
     split = memory.split(decomposer, closes)
     rows = decomposer.decompose(closes, len(split.modes))
-    return Bands(split, rows[0], rows[1:], _sums(split, rows[1:]))
+    return Bands(
+        split, rows[0], rows[1:], {name: Band.of(band) for name, band in _sums(split, rows[1:]).items()}
+    )
 
 
 PROTOCOLS: dict[str, Callable[[Decomposer, FloatArray, int, Memory], Bands]] = {

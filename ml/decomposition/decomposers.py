@@ -85,7 +85,8 @@ class Decomposer:
             if gaps[count] < self.settings.entropy_gap:
                 break
         scores = np.array([self.method.groups_by(mode) for mode in modes])
-        is_high = scores > max(scores[np.isfinite(scores)].mean(), scores.min())
+        is_high = scores > scores[np.isfinite(scores)].mean()
+        is_high[0] = False  # the trend, even where the other modes are only rounding error
         described = zip(modes, centre_frequencies(modes), entropies, is_high, strict=True)
         return Split(
             tuple(

@@ -45,8 +45,8 @@ def make_prices(ticker: str, features: pd.DataFrame, targets: pd.DataFrame) -> P
 
 
 def warm_up(settings: DecompositionSettings) -> int:
-    """The days before the first one whose whole look-back has a band and its change."""
-    return settings.window + settings.look_back - 1
+    """The days before the first one whose whole look-back has bands."""
+    return settings.window + settings.look_back - 2
 
 
 def bars_needed(settings: DecompositionSettings) -> int:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from foldhouse.ml.decomposition.bands import PROTOCOLS, Bands, Memory
+from foldhouse.ml.decomposition.bands import PROTOCOLS, Band, Bands, Memory
 from foldhouse.ml.decomposition.decomposers import Decomposer
 from foldhouse.ml.decomposition.factors import Selection, select
 from foldhouse.ml.decomposition.layout import Prices, hold_out
@@ -31,7 +31,7 @@ class Target:
     decomposer: str | None
     band: str
     fold: Fold
-    values: FloatArray
+    levels: FloatArray
     selection: Selection
     layout: Layout
 
@@ -89,7 +89,7 @@ class Pipeline:
                 self._target(name, band, fold, values)
                 for fold in self.layout.folds
                 for band, values in (
-                    decomposed[name][fold.fold_id].values if name else {"close": closes}
+                    decomposed[name][fold.fold_id].by_name if name else {"close": Band.of(closes)}
                 ).items()
             ]
             for name in dict.fromkeys(pair.decomposer for pair in self.pairs)
@@ -100,26 +100,26 @@ class Pipeline:
             for index, (pair, target) in enumerate(wanted)
         }
         return [
-            BandForecast(pair, target, record.fitted[0], target.values + closes * record.y_pred)
+            BandForecast(pair, target, record.fitted[0], target.levels + closes * record.y_pred)
             for (pair, target), [record] in zip(wanted, train(work, execute, cache).values(), strict=True)
         ]
 
-    def _target(self, decomposer: str | None, band: str, fold: Fold, values: FloatArray) -> Target:
+    def _target(self, decomposer: str | None, band: str, fold: Fold, values: Band) -> Target:
         """Levels and changes are shares of the last close, so a new high is no new range."""
         closes, panel = self.prices.closes, self.layout.panel
-        change = np.diff(values) / closes[:-1]
+        change = values.changes[1:] / closes[:-1]
         candidates = replace(panel, y=np.where(np.isfinite(panel.y), np.append(change, np.nan), np.nan))
         fitting, _ = hold_out(self.layout, fold)
         selection = select(candidates, fitting.train, self.settings.seed)
-        inputs = {"level": values / closes, "change": np.insert(change, 0, np.nan)} | {
+        inputs = {"level": values.levels / closes, "change": np.insert(change, 0, np.nan)} | {
             f"component_{number}": column for number, column in enumerate(selection.components.T, start=1)
         }
-        return Target(decomposer, band, fold, values, selection, _layout(candidates, inputs, fitting))
+        return Target(decomposer, band, fold, values.levels, selection, _layout(candidates, inputs, fitting))
 
     def _moves(self, bands: Sequence[BandForecast], pair: Pair, fold: Fold) -> dict[str, FloatArray]:
         """Each band's forecast move as a share of the last close. They add up to the forecast return."""
         chosen, closes = [b for b in bands if b.pair == pair and b.target.fold is fold], self.prices.closes
-        today = [band.target.values for band in chosen]
+        today = [band.target.levels for band in chosen]
         # Whole-series bands fall short of the close, so the last one moves from what the others leave of it.
         today[-1] = closes - np.sum(today[:-1], axis=0)
         return {b.target.band: (b.tomorrow - start) / closes for b, start in zip(chosen, today, strict=True)}

@@ -1,6 +1,5 @@
 """What a ticker's pipeline made, as long tables, one for each table of `results`."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict
 from typing import Any
@@ -27,15 +26,20 @@ def result_tables(pipeline: Pipeline, decomposed: Decomposed, forecasts: Forecas
 def bands_by_day(pipeline: Pipeline, decomposed: Decomposed) -> pa.Table:
     """For the gate: a column for each decomposer and band. A row is complete on its own day."""
     dates = _dates(pipeline)
-    columns: dict[str, Any] = defaultdict(lambda: np.full(len(dates), np.nan))
+    columns = {
+        f"{name} {band} {part}": np.full(len(dates), np.nan)
+        for name in decomposed
+        for band in ("low", "high")
+        for part in ("band", "band's change")
+    }
     for name, _, bands, days in _in_force(pipeline, decomposed):
-        for band in ("low", "high"):
-            columns[f"{name} {band} band"][days] = (
-                bands.values[band][days] if band in bands.values else np.nan
-            )
+        for band, values in bands.by_name.items():
+            columns[f"{name} {band} band"][days] = values.levels[days]
+            columns[f"{name} {band} band's change"][days] = values.changes[days]
     known_at = pa.array(dates.astype("datetime64[us]"), pa.timestamp("us", "UTC"))
     has_bands = np.isfinite(list(columns.values())).any(axis=0)
-    return pa.table({"date": dates, "known_at": known_at, **columns}).filter(has_bands)
+    arrays = {name: pa.array(column, from_pandas=True) for name, column in columns.items()}
+    return pa.table({"date": dates, "known_at": known_at, **arrays}).filter(has_bands)
 
 
 def _in_force(pipeline: Pipeline, decomposed: Decomposed) -> Iterator[tuple[str, int, Bands, IntArray]]:
@@ -53,7 +57,9 @@ def _add_decompositions(tables: ResultTables, pipeline: Pipeline, decomposed: De
     for name, fold_id, bands, days in _in_force(pipeline, decomposed):
         key = {"ticker": pipeline.prices.series.ticker, "decomposer": name, "fold_id": fold_id}
         levels = {"date": dates, "close": pipeline.prices.closes, "denoised": bands.denoised}
-        tables.add_days("bands", key, levels | bands.values, days)
+        tables.add_days(
+            "bands", key, levels | {band: values.levels for band, values in bands.by_name.items()}, days
+        )
         split = bands.split
         for number, (mode, values) in enumerate(zip(split.modes, bands.modes, strict=True), start=1):
             tables.add_days("modes", key | {"mode": number}, {"date": dates, "value": values}, days)
@@ -67,7 +73,7 @@ def _add_decompositions(tables: ResultTables, pipeline: Pipeline, decomposed: De
 def _add_band_forecasts(tables: ResultTables, pipeline: Pipeline, forecasts: Forecasts) -> None:
     ticker, target_dates = pipeline.prices.series.ticker, _dates(pipeline, "target_date")
     for band in forecasts.bands:
-        fold, values = band.target.fold, band.target.values
+        fold, values = band.target.fold, band.target.levels
         key = {"ticker": ticker, "fold_id": fold.fold_id}
         model = key | {"model": band.pair.name, "band": band.target.band}
         columns = {"target_date": target_dates, "actual": np.roll(values, -1), "forecast": band.tomorrow}

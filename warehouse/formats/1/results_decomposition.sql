@@ -38,7 +38,7 @@ create table results.mode_bands (
     centre_frequency double not null, -- Its power-weighted mean frequency, in cycles a day.
     sample_entropy double, -- Its sample entropy; NULL if no two of its templates match.
     approximate_entropy double not null, -- Its approximate entropy.
-    band varchar not null -- high if its entropy is above the mean of the modes, else low.
+    band varchar not null -- high if its entropy is above the mean of the modes, else low. Mode 1 is always low.
 );
 
 -- One row per run, ticker, decomposer, fold and number of modes tried.
@@ -75,6 +75,6 @@ create table results.band_forecasts (
     fold_id integer not null, -- The fold whose test window holds this day.
     band varchar not null, -- low or high; close where there is no decomposer.
     target_date date not null, -- The day that is forecast.
-    actual double not null, -- The band's value on that day, in price units.
+    actual double not null, -- The band on that day, as in results.bands.
     forecast double not null -- The forecast of it, made the day before.
 );
