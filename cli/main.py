@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from foldhouse import __version__
+from foldhouse import __version__, interrupts
 from foldhouse.cli import (
     build,
     calibrate,
@@ -73,8 +73,13 @@ def main() -> None:
     progress.handlers = [logging.StreamHandler(sys.stderr)]
     progress.setLevel(logging.INFO)
     progress.propagate = False
+    interrupts.watch_for_ctrl_c()
     try:
         app()
-    except (FoldhouseError, OSError) as error:
+    except Exception as error:
+        if interrupts.PRESSED.is_set():
+            sys.exit(130)
+        if not isinstance(error, FoldhouseError | OSError):
+            raise
         print(f"error: {error}", file=sys.stderr)
         sys.exit(getattr(error, "exit_status", 1))

@@ -24,8 +24,23 @@ def print_daily_run(workspace: Workspace, run_id: str) -> None:
     print_rows(columns, rows[:MOST_ROWS])
     if len(rows) > MOST_ROWS:
         print(f"... and {len(rows) - MOST_ROWS:,} more rows in metrics.model_comparison")
+    _print_price_errors(workspace, run_id)
     print_notes(workspace, run_id)
     print_verdicts(workspace, run_id)
+
+
+def _print_price_errors(workspace: Workspace, run_id: str) -> None:
+    with connect(workspace) as connection:
+        target = "select settings ->> 'target' from results.runs where run_id = ?"
+        if connection.execute(target, [run_id]).fetchall() != [("price",)]:
+            return
+        columns = ["ticker", "horizon", "model", "r2", "naive_r2", "rmse", "naive_rmse"]
+        rows = connection.execute(
+            f"select {', '.join(columns)} from metrics.price_errors where run_id = ? order by ticker, horizon, rmse",
+            [run_id],
+        ).fetchall()
+    print('\nOn the price itself, beside "tomorrow equals today" (naive):')
+    print_rows(columns, rows[:MOST_ROWS])
 
 
 def print_verdicts(workspace: Workspace, run_id: str) -> None:

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from foldhouse import interrupts
 from foldhouse.errors import GateError
 from foldhouse.expectations.check import Check
 from foldhouse.expectations.gate import Judged, judge, save_checks
@@ -81,4 +82,4 @@ def recorded_run(workspace: Workspace, study: str, settings: StudySettings) -> I
 def _status_after(error: BaseException) -> Status:
     if isinstance(error, GateError):
         return "stopped"
-    return "failed" if isinstance(error, Exception) else "interrupted"
+    return "failed" if isinstance(error, Exception) and not interrupts.PRESSED.is_set() else "interrupted"

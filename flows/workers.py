@@ -2,7 +2,9 @@
 
 import logging
 import multiprocessing
+import os
 import signal
+import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -112,7 +114,7 @@ def _worth_workers(jobs: Sequence[Job]) -> bool:
 @contextmanager
 def _process_pool(count: int) -> Iterator[ProcessPoolTaskRunner]:
     others = set(multiprocessing.active_children())
-    with ProcessPoolTaskRunner(count, initializer=_ignore_ctrl_c) as runner:
+    with ProcessPoolTaskRunner(count, initializer=_follow_the_parent) as runner:
         try:
             yield runner
         except BaseException:
@@ -121,6 +123,14 @@ def _process_pool(count: int) -> Iterator[ProcessPoolTaskRunner]:
             raise
 
 
-def _ignore_ctrl_c() -> None:
-    """It reaches every process of the terminal. Only the parent answers it, and ends the workers."""
+def _follow_the_parent() -> None:
+    """Ctrl-C reaches every process of the terminal. Only the parent answers it, and no worker outlives that."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+    def end_with_parent() -> None:
+        parent = multiprocessing.parent_process()
+        assert parent is not None
+        parent.join()
+        os._exit(1)
+
+    threading.Thread(target=end_with_parent, daemon=True).start()

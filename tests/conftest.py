@@ -1,4 +1,5 @@
 import logging
+import os
 import shutil
 import sys
 from dataclasses import dataclass
@@ -12,6 +13,9 @@ from foldhouse.cli.main import app, main
 from foldhouse.warehouse.daily_build import build_daily
 from foldhouse.warehouse.store import connect, writing
 from foldhouse.workspace import Workspace
+
+# Tests run side by side, and OpenMP threads that spin while they wait would starve each other.
+os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
 
 REAL_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 

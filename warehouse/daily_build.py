@@ -67,7 +67,7 @@ class DailyRebuilder:
             connection,
             ["features.daily", *staging, *also],
             only=None if tickers is None else {"ticker": [*tickers, *MARKET_SERIES]},
-            where={BARS: span, "raw.sessions": f"date >= (select min(date) from {BARS})"},
+            where={BARS: span},
             # Holding a ticker back is a judgement on its whole history, which the run reports.
             given=["quality.held_back"],
         )
