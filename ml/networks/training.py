@@ -11,12 +11,13 @@ import torch
 from torch import Tensor, nn
 
 from foldhouse.ml.networks.devices import has_bfloat16, keep_freed_memory, seeded
-from foldhouse.ml.networks.lanes import Lane, lane_for
+from foldhouse.ml.networks.lanes import Lane, Step, lane_for
 from foldhouse.ml.networks.schedule import Epoch, Schedule
 from foldhouse.ml.networks.windows import Windows
 from foldhouse.ml.sample import FloatArray
 
 Weights = Mapping[str, Tensor]
+MOST_AT_ONCE = 16  # on a GPU; each holds its activations' memory until it ends
 ROWS_PER_PASS = {"cpu": 6_000, "cuda": 400_000}  # windows x length, without gradients: a CPU's fit its cache
 
 
@@ -46,7 +47,8 @@ def train(task: Task) -> Fitted:
 def train_together(tasks: Sequence[Task]) -> list[Fitted]:
     """What `train` gives for each task. On a GPU, which one small network leaves idle, they overlap."""
     if all(task.training.device.type == "cuda" for task in tasks):
-        return _interleave(tasks)
+        groups = (tasks[first : first + MOST_AT_ONCE] for first in range(0, len(tasks), MOST_AT_ONCE))
+        return [fitted for group in groups for fitted in _interleave(group)]
     return [train(task) for task in tasks]
 
 
@@ -97,15 +99,16 @@ class _Training:
         )
         self.bfloat16 = task.bfloat16 and has_bfloat16(self.device)
         self.sums = torch.zeros(3, dtype=torch.float64, device=self.device)  # both losses, and hits
-        self.step, self.score = lane.recorded(self._step), lane.recorded(self._score)
         lane.follow_set_up()
 
     def run(self) -> Iterator[bool]:
         task, schedule = self.task, self.task.schedule
+        # As attributes these would form a cycle, and the collector might destroy a graph amid another's recording.
+        learn, score = self.lane.recorded(self._learn), self.lane.recorded(self._score)
         shuffler = np.random.default_rng(task.seed)
         best_loss, best_weights = math.inf, self._weights()
         if task.start is not None:
-            yield from self._validate()
+            yield from self._validate(score)
             best_loss = float(self.sums[1]) / len(task.validation)
         flat_epochs = halvings = 0
         rate = schedule.learning_rate
@@ -116,9 +119,9 @@ class _Training:
             for step, chosen in enumerate(batches, start=epoch * len(batches)):
                 if rate != (rate := schedule.rate(step, schedule.epochs * len(batches), halvings)):
                     self.rate.fill_(rate)
-                self.step(chosen)
+                learn(chosen)
                 yield True
-            yield from self._validate()
+            yield from self._validate(score)
             train_loss, loss, hits = self.sums.tolist()
             loss /= len(task.validation)
             train_loss /= sum(map(len, batches))
@@ -142,10 +145,10 @@ class _Training:
         # Batch norm is undefined for a batch of one.
         return batches[:-1] if len(batches) > 1 and len(batches[-1]) == 1 else batches
 
-    def _validate(self) -> Iterator[bool]:
+    def _validate(self, score: Step) -> Iterator[bool]:
         self.network.eval()
         for chosen in _passes(self.task.validation):
-            self.score(chosen)
+            score(chosen)
         while self.lane.busy():
             yield True
 
@@ -154,7 +157,7 @@ class _Training:
         with torch.autocast(self.device.type, torch.bfloat16, enabled=self.bfloat16, cache_enabled=False):
             return cast(Tensor, self.network(inputs)).float()
 
-    def _step(self, chosen: Tensor) -> None:
+    def _learn(self, chosen: Tensor) -> None:
         windows = self.task.training
         self.optimiser.zero_grad()
         loss = self.task.loss(self._outputs(windows, chosen), windows.targets[chosen])
