@@ -39,7 +39,7 @@ SHORT = Schedule(epochs=8, batch_size=128, patience=3)
 TINY = Schedule(epochs=2, batch_size=512, patience=1)
 RECIPES = {
     "reference": Recipe(FULL, None),
-    "standard": Recipe(FULL, replace(FULL, learning_rate=5e-4, patience=3, halve_after=1)),
+    "standard": Recipe(FULL, replace(FULL, patience=3, halve_after=2)),
     "quick": Recipe(SHORT, replace(SHORT, epochs=4, learning_rate=5e-4, patience=2)),
     "probe": Recipe(TINY, TINY),
 }

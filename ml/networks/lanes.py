@@ -31,7 +31,7 @@ class CudaLane(Lane):
 
     def __init__(self, device: torch.device, seed: int) -> None:
         self.stream = torch.cuda.Stream(device)
-        self.shared = torch.cuda.default_generators[device.index]
+        self.shared = torch.cuda.default_generators[self.stream.device_index]
         self.own = torch.Generator(device).manual_seed(seed)
 
     @contextmanager

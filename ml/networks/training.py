@@ -75,6 +75,7 @@ def _interleave(tasks: Sequence[Task]) -> list[Fitted]:
         with lane.entered():
             if next(work, False):
                 turns.append((lane, work))
+    torch.cuda.empty_cache()  # nothing else hands back the memory of finished graphs
     return [Fitted(training.network.cpu().eval(), training.epochs) for training in trainings]
 
 
