@@ -1,85 +1,86 @@
 {# A series is one row whose columns are lists in time order. That makes a lag a slice, and sorts each series once.
    A lambda must read columns of an earlier step: an alias from its own select is worked out again for each item. #}
 
-{% macro round_trip_bps() -%}
-    7.5::double
-{%- endmacro %}
-
-{# Trade every series of metrics.trade_series under every row of `rules` (strategy, cost_bps, lag).
-   Adds the lists `positions`, `held` (the position before each), `trades` and `net`. #}
-{% macro backtest(rules) -%}
-    with positioned as (
+{# Trade every series of metrics.trade_series under every row of `rules` (strategy, lag), at each of `costs`.
+   Adds cost_bps and the lists `positions`, `held` (the position before each), `trades` and `net`. #}
+{% macro backtest(rules, costs=[7.5]) -%}
+    with ruled as (
         select
             *,
             len(market) as n_tested,
-            list_transform(
-                if(lag = 0, calls, late_calls), lambda side: if(strategy = 'long_flat', greatest(side, 0), side)
-            ) as positions,
-            list_prepend(0, positions) as held
+            range(1, n_tested + 1) as periods,
+            list_avg(market) as market_mean,
+            nullif(list_var_pop(market), 0) as market_variance,
+            if(strategy = 'long_flat', 0, -1) as shortest
         from {{ ref('trade_series') }}
         cross join {{ rules }}
     ),
 
+    positioned as (
+        select
+            *,
+            list_transform(if(lag = 0, calls, late_calls), lambda side: greatest(side, shortest)::double) as positions,
+            list_prepend(0, positions) as held,
+            list_min(positions) < list_max(positions) as ever_changes
+        from ruled
+    ),
+
     traded as (
-        select *, list_transform(range(1, n_tested + 1), lambda i: abs(positions[i] - held[i])) as trades
+        select
+            *,
+            list_transform(periods, lambda i: abs(positions[i] - held[i])) as trades,
+            list_transform(periods, lambda i: positions[i] * market[i]) as gross
         from positioned
+    ),
+
+    charged as (
+        select *, unnest({{ costs }}::double[]) as cost_bps, cost_bps / 2e4 as charge from traded
     )
 
-    select
-        *,
-        list_transform(range(1, n_tested + 1), lambda i: positions[i] * market[i] - trades[i] * cost_bps / 2e4) as net
-    from traded
+    select *, list_transform(periods, lambda i: gross[i] - trades[i] * charge) as net
+    from charged
 {%- endmacro %}
 
-{# Regress the list `net` on the list `market`. Adds beta, yearly alpha, its standard error, and t and p, upper tail.
-   A position that never changes is the market or its mirror, so it has nothing to test. #}
+{# Regress the list `net` of a backtest on `market`. Adds beta, yearly alpha, its standard error, and t and p, upper
+   tail. A position that never changes is the market or its mirror, so it has nothing to test. #}
 {% macro alpha_regression(relation) -%}
     with moments as (
         select
             *,
-            list_avg(market) as market_mean,
-            nullif(list_var_pop(market), 0) as market_variance,
             list_avg(net) as net_mean,
             (list_dot_product(net, market) / n_tested - net_mean * market_mean) / market_variance as beta,
             net_mean - beta * market_mean as intercept,
-            n_tested > 2 and beta is not null and list_min(positions) < list_max(positions) as testable
+            market_mean / market_variance as tilt
         from {{ relation }}
     ),
 
-    residuals as (
-        select
-            *,
-            list_transform(
-                range(1, n_tested + 1), lambda i: if(testable, net[i] - intercept - beta * market[i], 0)
-            ) as errors
-        from moments
-    ),
-
-    -- What each day adds to the intercept's error.
+    -- What each day adds to n_tested times the intercept's error.
     influences as (
         select
             *,
-            list_transform(range(1, n_tested + 1), lambda i: errors[i] / n_tested * (
-                1 - coalesce(market_mean / market_variance, 0) * (market[i] - market_mean)
+            list_transform(periods, lambda i: coalesce(
+                (net[i] - intercept - beta * market[i]) * (1 - tilt * (market[i] - market_mean)), 0
             )) as influence
-        from residuals
+        from moments
     ),
 
     variances as (
         select
             *,
-            {{ newey_west_variance('influence', newey_west_lags('n_tested')) }} as robust_variance,
-            list_dot_product(errors, errors) / (n_tested - 2) / n_tested
-            * (1 + market_mean * market_mean / market_variance) as plain_variance
+            ({{ newey_west_variance('influence', newey_west_lags('n_tested')) }}) / pow(n_tested, 2) as robust_variance,
+            list_var_pop(net) - beta * beta * market_variance as unexplained,
+            unexplained / (n_tested - 2) * (1 + tilt * market_mean) as plain_variance
         from influences
     )
 
     select
         *,
         252 / horizon * intercept as alpha,
-        if(robust_variance > 0, 252 / horizon * sqrt(robust_variance), null) as alpha_se,
+        -- An exact fit leaves a variance that is only rounding.
+        ever_changes and robust_variance > 1e-13 * market_variance and unexplained > 0 as testable,
+        if(testable, 252 / horizon * sqrt(robust_variance), null) as alpha_se,
         alpha / alpha_se as alpha_t,
-        if(alpha_se is null, null, intercept / sqrt(plain_variance)) as alpha_t_plain,
+        if(testable, intercept / sqrt(plain_variance), null) as alpha_t_plain,
         {{ student_t_cdf('-alpha_t', 'n_tested - 2') }} as alpha_p
     from variances
 {%- endmacro %}

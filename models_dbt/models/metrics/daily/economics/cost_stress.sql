@@ -1,14 +1,11 @@
 with rules as (
     select
         'long_flat' as strategy,
-        cost_bps,
-        lag
-    from unnest([0, 5, 7.5, 10, 20]::double[]) as costs (cost_bps)
-    cross join unnest([0, 1]) as lags (lag)
+        unnest([0, 1]) as lag
 ),
 
 traded as (
-    {{ backtest('rules') }}
+    {{ backtest('rules', costs=[0, 5, 7.5, 10, 20]) }}
 ),
 
 regressed as (

@@ -1,7 +1,6 @@
 with rules as (
     select
         unnest(['long_flat', 'long_short']) as strategy,
-        {{ round_trip_bps() }} as cost_bps,
         0 as lag
 ),
 
@@ -17,9 +16,9 @@ measured as (
     select
         * exclude (dates, overnight, calls, late_calls),
         -- Until the open, the account still holds the old position.
-        list_transform(range(1, n_tested + 1), lambda i: (
+        list_transform(periods, lambda i: (
             (1 + held[i] * overnight[i]) * (1 + positions[i] * (market[i] - overnight[i]) / (1 + overnight[i]))
-            - 1 - trades[i] * cost_bps / 2e4
+            - 1 - trades[i] * charge
         )) as net_from_open,
         list_avg(net_from_open) as open_mean,
         (list_dot_product(net_from_open, market) / n_tested - open_mean * market_mean) / market_variance as open_beta,

@@ -1,7 +1,6 @@
 with rules as (
     select
         unnest(['long_flat', 'long_short']) as strategy,
-        {{ round_trip_bps() }} as cost_bps,
         0 as lag
 ),
 
