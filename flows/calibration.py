@@ -23,7 +23,7 @@ from foldhouse.workspace import Workspace
 
 log = logging.getLogger(__name__)
 
-RULE = planted_rule.PlantedRule.__name__
+RULE = f"{planted_rule.__file__}:PlantedRule"
 LAST_DAY = date(2024, 12, 31)
 
 
@@ -36,28 +36,32 @@ def detectable_edge(days: int, horizon: int) -> float:
 def calibrate(settings: DailySettings, markets: int, days: int) -> list[Tally]:
     """`markets` with no signal, then as many with a planted one for each horizon. Each has `days` test days."""
     log.info("Simulating %d markets with no signal", markets)
-    tallies = _study(Market(), settings, markets, days, stream=0)
+    tallies = _study(Market(), [settings], markets, days, stream=0)
     for horizon in settings.horizons:
         edge = detectable_edge(days, horizon)
         log.info(
             "Simulating %d markets with an edge of %.1f points at horizon %d", markets, 100 * edge, horizon
         )
-        models = [*settings.models, f"{planted_rule.__file__}:{RULE}"]
-        with_rule = settings.model_copy(update={"horizons": [horizon], "models": models})
-        tallies += _study(planted(edge, horizon), with_rule, markets, days, stream=horizon)
+        learners = settings.model_copy(update={"horizons": [horizon]})
+        # The rule fits faster than a worker could be handed it.
+        rule = learners.model_copy(update={"models": [RULE], "jobs": 1})
+        tallies += _study(planted(edge, horizon), [rule, learners], markets, days, stream=horizon)
     return tallies
 
 
-def _study(market: Market, settings: DailySettings, markets: int, days: int, stream: int) -> list[Tally]:
-    bars = WARM_UP + settings.train_rows + days + max(settings.horizons)
+def _study(
+    market: Market, runs: Sequence[DailySettings], markets: int, days: int, stream: int
+) -> list[Tally]:
+    bars = WARM_UP + runs[0].train_rows + days + max(runs[0].horizons)
     with tempfile.TemporaryDirectory(prefix="foldhouse-calibration-") as folder:
         scratch = Workspace.at(folder)
         with writing(scratch) as draft:
-            table = _bars(market, markets, bars, [settings.seed, stream])
+            table = _bars(market, markets, bars, [runs[0].seed, stream])
             land_bars(draft, table, source="simulation", simulated=True)
-        run_id = daily_study(scratch, settings)
+        for settings in runs:
+            daily_study(scratch, settings)
         with writing(scratch) as draft:
-            return tally_markets(draft.connection, run_id, days, planted=market.strength > 0, apart=RULE)
+            return tally_markets(draft.connection, days, planted=market.strength > 0)
 
 
 def _bars(market: Market, markets: int, length: int, seed: Sequence[int]) -> pa.Table:

@@ -43,7 +43,8 @@ def confidence_set_p(losses: FloatArray, seed: int) -> FloatArray:
     )
     if len(first) == 1:
         return np.ones(losses.shape[1])
-    test = MCS(losses[:, first], size=LEVEL, reps=DRAWS, block_size=_block_size(losses), seed=seed)
+    sums, block_size = _summed(losses[:, first])
+    test = MCS(sums, size=LEVEL, reps=DRAWS, block_size=block_size, seed=seed)
     test.compute()
     return test.pvalues["Pvalue"].sort_index().to_numpy()[copies]
 
@@ -55,10 +56,14 @@ def superior_ability_p(benchmark_losses: FloatArray, losses: FloatArray, seed: i
     rivals = losses[:, ~np.isclose(losses, benchmark_losses[:, None], rtol=1e-9, atol=0).all(axis=0)]
     if not rivals.size:
         return None
-    test = SPA(benchmark_losses, rivals, block_size=_block_size(losses), reps=DRAWS, seed=seed)
+    sums, block_size = _summed(np.column_stack([benchmark_losses, rivals]))
+    test = SPA(sums[:, 0], sums[:, 1:], block_size=block_size, reps=DRAWS, seed=seed)
     test.compute()
     return float(test.pvalues["consistent"])
 
 
-def _block_size(losses: FloatArray) -> int:
-    return round(len(losses) ** (1 / 3))
+def _summed(losses: FloatArray) -> tuple[FloatArray, int]:
+    """A few hundred sums of adjacent days, which resample much faster, and how many make a bootstrap block."""
+    days = max(1, len(losses) // 250)
+    sums = np.add.reduceat(losses, np.arange(0, len(losses), days))
+    return sums, int(np.ceil(len(losses) ** (1 / 3) / days))

@@ -18,12 +18,13 @@ class Tally:
     detectable: float | None  # the mean that the verdicts stated
 
 
-def tally_markets(connection: Connection, run_id: str, days: int, planted: bool, apart: str) -> list[Tally]:
-    """Judge each market and horizon as a run of its own, and the model `apart` alone. This rewrites the run."""
-    query(connection, "one_run_a_market", run_id=run_id, days=days, apart=apart)
+def tally_markets(connection: Connection, days: int, planted: bool) -> list[Tally]:
+    """Judge each market and horizon as a run of its own. This rewrites every run of the warehouse."""
+    query(connection, "one_run_a_market", days=days)
     for table in ("runs", "models"):
         connection.execute(
-            f"insert into results.{table} select copied.* replace (parts.run_id as run_id) "
-            f"from results.{table} as copied, (select distinct run_id from results.predictions) as parts"
+            f"insert into results.{table} select whole.* replace (parts.run_id as run_id) "
+            f"from results.{table} as whole join (select distinct run_id from results.predictions) as parts "
+            "on starts_with(parts.run_id, whole.run_id)"
         )
     return [Tally(planted, *row) for row in query(connection, "tally").fetchall()]

@@ -1,5 +1,6 @@
 """Files of forecasts made elsewhere: ticker, target_date, y_pred."""
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,7 @@ from foldhouse.warehouse.files.synonyms import DATE_NAMES, TICKER_NAMES
 from foldhouse.warehouse.files.table import LINE, read_table
 
 MOST_MODELS, LONGEST_NAME, LONGEST_HORIZON = 100, 100, 252
+CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 KEY = ["ticker", "model", "horizon", "target_date"]
 VALUES = ["y_pred", "p_up", "y_lower", "y_upper"]
 FORECAST_NAMES = (
@@ -48,12 +50,13 @@ def read_forecasts(path: Path, options: ReadOptions, ticker: str | None, horizon
             raise InputError(f"{path}, line {row.line}: {problem.format(row=row)}")
 
     refuse(rows.model.isna(), "the model is empty. Fill it in, or remove the row.")
+    rows["model"] = rows.model.str.replace(r"\s+", " ", regex=True)
     names = rows.model.unique()
     if len(names) > MOST_MODELS:
         raise InputError(
             f"{path} names {len(names):,} models, and the limit is {MOST_MODELS}. Split the file."
         )
-    unfit = [name for name in names if len(name) > LONGEST_NAME or not name.isprintable()]
+    unfit = [name for name in names if len(name) > LONGEST_NAME or CONTROL.search(name)]
     refuse(rows.model.isin(unfit), f"a model's name has 1 to {LONGEST_NAME} visible characters. Rename it.")
     refuse(
         ~rows.horizon.isin(np.arange(1, LONGEST_HORIZON + 1)),
