@@ -19,6 +19,17 @@ from foldhouse.ml.sample import FloatArray
 
 WINDOW = ["ticker", "horizon", "seed", "fold_offset"]
 SERIES = [*WINDOW, "model"]
+VIEWS = [
+    "model_comparison",
+    "by_fold",
+    "classification",
+    "pairwise",
+    "economics",
+    "price_errors",
+    "interval_coverage",
+    "equity",
+    "cost_stress",
+]
 Row = dict[str, float | str]
 
 
@@ -151,7 +162,7 @@ def _alpha(position: FloatArray, net: FloatArray, market: FloatArray, horizon: i
         design = np.column_stack([np.ones_like(market), market])
         fit = sm.OLS(net, design).fit(cov_type="HAC", cov_kwds={"maxlags": lags})
         row |= {"alpha": fit.params[0] * 252 / horizon, "beta": fit.params[1]}
-        if np.ptp(position) and fit.ssr > 1e-20:
+        if np.ptp(position) and fit.bse[0] ** 2 > 1e-13 * market.var():
             row |= {"alpha_t": fit.tvalues[0], "alpha_p": stats.t.sf(fit.tvalues[0], len(net) - 2)}
     return row
 

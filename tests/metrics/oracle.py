@@ -15,16 +15,11 @@ def assert_same(found, expected):
         np.testing.assert_allclose(ours, expected[column].to_numpy(float), 1e-8, 1e-8, err_msg=column)
 
 
-def assert_views_match(read, predictions, names):
+def assert_views_match(read, predictions, names=in_pandas.VIEWS):
     common = in_pandas.common_window(predictions)
     with warnings.catch_warnings(action="ignore"):
         expected = {name: getattr(in_pandas, name)(common) for name in names}
-        if {"model_comparison", "economics"} <= set(names):
-            scores = expected["model_comparison"], expected["economics"]
-            expected["verdicts"] = in_pandas.holm_p_values(common, *scores)
+        scores = expected["model_comparison"], expected["economics"]
+        expected["verdicts"] = in_pandas.holm_p_values(common, *scores)
     for name, table in expected.items():
         assert_same(read(name), table)
-
-
-ACCURACY = ["model_comparison", "by_fold", "classification", "pairwise"]
-EVERY_VIEW = [*ACCURACY, "price_errors", "interval_coverage", "economics", "equity", "cost_stress"]

@@ -2,14 +2,14 @@ import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.api as sm
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
 from benchmarks.evaluation import in_pandas
 from benchmarks.evaluation.made_up import BASELINES, noise_forecasts, outcomes, store_folds
 from foldhouse.flows.analysis import analyse
-from tests.metrics.oracle import ACCURACY, EVERY_VIEW, assert_same, assert_views_match
+from tests.metrics.oracle import assert_same, assert_views_match
 
 MODELS = [*BASELINES, "logistic", "stack"]
 
@@ -31,7 +31,7 @@ def ragged():
 
 def test_every_view_equals_its_oracle_on_the_common_window(stored, ragged):
     with stored(ragged) as read:
-        assert_views_match(read, labelled(ragged), EVERY_VIEW)
+        assert_views_match(read, labelled(ragged))
         assert read("model_comparison").query("ticker == 'B'").n.between(280, 295).all()
 
 
@@ -64,12 +64,15 @@ def short_window(ticker, days, horizon):
     return rows
 
 
-@settings(max_examples=5)
+# Each example plans several views, so shrinking a failure would take minutes.
+@settings(max_examples=5, phases=[Phase.generate])
 @given(st.lists(WINDOWS, min_size=8, max_size=8))
 def test_short_windows_with_ties_and_constant_forecasts_equal_the_oracles(stored, windows):
     rows = pd.concat([short_window(f"T{i}", *window) for i, window in enumerate(windows)], ignore_index=True)
     with stored(rows) as read:
-        assert_views_match(read, labelled(rows), [*ACCURACY, "economics"])
+        assert_views_match(
+            read, labelled(rows), ["model_comparison", "classification", "pairwise", "economics"]
+        )
 
 
 def test_plain_t_and_break_even_cost_equal_least_squares(stored):

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from foldhouse.warehouse import store
-from tests.metrics.oracle import EVERY_VIEW, assert_views_match
+from tests.metrics.oracle import assert_views_match
 
 
 def test_views_equal_their_oracles_on_real_forecasts(foldhouse, workspace, draft, real_data, tmp_path):
@@ -27,4 +27,4 @@ def test_views_equal_their_oracles_on_real_forecasts(foldhouse, workspace, draft
         predictions = connection.sql(
             "from results.predictions join results.models using (run_id, model)"
         ).df()
-        assert_views_match(lambda view: connection.sql(f"from metrics.{view}").df(), predictions, EVERY_VIEW)
+        assert_views_match(lambda view: connection.sql(f"from metrics.{view}").df(), predictions)
