@@ -17,6 +17,7 @@ FIELDS = ("open", "high", "low", "close", "adj_close", "volume", "dividend", "sp
 OPEN, HIGH, LOW, CLOSE, ADJUSTED, VOLUME, DIVIDEND, SPLIT = range(len(FIELDS))
 # Single precision and six decimals stay within the first; rounded prices and other vendors, the second.
 EXACT, ROUGH = 1e-5, 5e-3
+UNCHECKED = "The deliveries share no day, so a change of adjustment basis between them could not be measured."
 
 Floats = NDArray[np.float64]
 
@@ -49,13 +50,14 @@ class Bars:
 def join(old: Bars, new: Bars) -> tuple[Bars, str | None]:
     """Every day of either, `new` winning where both have it, and a note on anything rescaled."""
     _, in_old, in_new = np.intersect1d(old.days, new.days, assume_unique=True, return_indices=True)
-    values = new.values.copy()
-    marks = values[DIVIDEND:, in_new]
-    values[DIVIDEND:, in_new] = np.where(np.isnan(marks), old.values[DIVIDEND:, in_old], marks)
-    new = Bars(new.days, values)
-    kept = old[~np.isin(np.arange(len(old)), in_old)]
-    if not len(kept):
+    new = _completed(new, in_new, old[in_old])
+    unshared = ~np.isin(np.arange(len(old)), in_old)
+    if not unshared.any():
         return new, None
+    if old.has_adjusted != new.has_adjusted and _may_hold_a_split(new if old.has_adjusted else old):
+        # Giving it an adjusted close would pass that split off as a return, so the other side gives up its own.
+        old, new = _folded(old), _folded(new)
+    kept = old[unshared]
     priced = (old.values[CLOSE, in_old] > 0) & (new.values[CLOSE, in_new] > 0)
     if priced.any():
         days, factors = _shared_factors(old[in_old[priced]], new[in_new[priced]], len(new))
@@ -66,7 +68,35 @@ def join(old: Bars, new: Bars) -> tuple[Bars, str | None]:
     adjusted = old.has_adjusted or new.has_adjusted
     parts = _rescale(kept, on_kept, adjusted), _rescale(new, 1 / basis, adjusted)
     joined = Bars(np.concatenate([p.days for p in parts]), np.hstack([p.values for p in parts]))
-    return joined[np.argsort(joined.days)], _describe(on_kept, 1 / basis)
+    note = _describe(on_kept, 1 / basis) if priced.any() else UNCHECKED
+    return joined[np.argsort(joined.days)], note
+
+
+def _completed(new: Bars, rows: NDArray[np.intp], shared: Bars) -> Bars:
+    """A delivery that lacks a column keeps the stored one on shared days, at its own price level."""
+    values = new.values.copy()
+    with np.errstate(all="ignore"):
+        level = values[CLOSE, rows] / shared.values[CLOSE]
+    for field in (OPEN, HIGH, LOW, VOLUME, DIVIDEND, SPLIT):
+        if np.isnan(values[field]).all():
+            values[field, rows] = shared.values[field] * (
+                np.where(np.isfinite(level), level, 1) if field < CLOSE else 1
+            )
+    return Bars(new.days, values)
+
+
+def _may_hold_a_split(bars: Bars) -> bool:
+    priced = bars[bars.values[CLOSE] > 0]
+    moves = abs(np.diff(np.log(priced.values[CLOSE])))
+    return bool((moves > np.where(abs(priced.values[SPLIT, 1:] - 1) > 0, np.log(1.09), np.log(1.4))).any())
+
+
+def _folded(bars: Bars) -> Bars:
+    """The adjustment applied to the prices themselves."""
+    values = bars.values.copy()
+    values[: CLOSE + 1] *= bars.adjustment
+    values[ADJUSTED] = np.nan
+    return Bars(bars.days, values)
 
 
 def _shared_factors(old: Bars, new: Bars, delivered: int) -> tuple[Days, Floats]:

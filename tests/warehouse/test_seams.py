@@ -99,3 +99,19 @@ def test_one_shared_close_that_differs_settles_nothing():
     early = download("2023-03-31", "close only")
     with pytest.raises(InputError, match="shares more days"):
         join(early, download("2023-06-30", "close only")[len(early) - 1 :])
+
+
+def test_a_split_in_bars_as_traded_is_not_hidden_behind_an_adjusted_close():
+    traded = download("2023-06-01", "close only")
+    traded.values[CLOSE, DAYS[: len(traded)] < "2023-05-01"] *= 4
+    joined, _ = join(traded, download("2023-06-30")[len(traded) - 5 :])
+    assert not joined.has_adjusted
+    np.testing.assert_allclose(
+        returns(joined), TRUE_RETURNS - np.log(4) * (DAYS[1:] == "2023-05-01"), atol=1e-9
+    )
+
+
+def test_a_file_of_closes_keeps_the_stored_opens_and_volumes():
+    stored = download("2023-06-30", "adjusted")
+    joined, _ = join(stored, download("2023-06-30", "close only")[50:])
+    np.testing.assert_array_equal(joined.values, stored.values)
