@@ -176,7 +176,7 @@ class Landing:
         conflicts = [delivery.conflicts for delivery in deliveries if len(delivery.conflicts)]
         if conflicts:
             notes.append(
-                f"{sum(map(len, conflicts))} bars lost to another on the same day; see raw.bar_conflicts."
+                f"Bars that lost to another for the same day: {sum(map(len, conflicts))}. See raw.bar_conflicts."
             )
         changed = bars[~unchanged] if unchanged.any() else bars
         retired = np.setdiff1d(old.days, bars.days[unchanged], assume_unique=True) if len(old) else old.days

@@ -46,6 +46,9 @@ class Sessions:
 
     def find(self, days: Days) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
         """Each day's place among the sessions, and whether it is one."""
+        first = int(np.searchsorted(self.days, days[0])) if len(days) else 0
+        if np.array_equal(self.days[first : first + len(days)], days):
+            return np.arange(first, first + len(days)), np.ones(len(days), bool)
         at = np.searchsorted(self.days, days).clip(max=len(self.days) - 1)
         return at, self.days[at] == days
 

@@ -47,7 +47,7 @@ def land_macro(
     differing = {key for key, value in delivered.items() if key in stored and stored[key][0] != value}
     notes = []
     if differing and _last_revised(delivered) < _last_revised(stored):
-        notes.append(f"{len(differing)} values differ from a later download, which was kept.")
+        notes.append(f"A later download differs in {len(differing)} of its periods, and was kept.")
         delivered = {key: value for key, value in delivered.items() if key not in differing}
         differing = set()
     fresh = {

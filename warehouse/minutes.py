@@ -82,7 +82,7 @@ class MinuteLanding:
             [ticker, sessions.zone],
         ).fetchall()
         unchanged = 0 if fresh else len(bars) - added - replaced
-        note = f"{conflicts} bars lost to another for the same minute." if conflicts else None
+        note = f"Bars that lost to another for the same minute: {conflicts}." if conflicts else None
         return Entry(source, ticker, before, added, replaced, unchanged, first, last, note)
 
     def _write(self, ticker: str, fresh: bool) -> tuple[int, int, int]:

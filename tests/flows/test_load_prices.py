@@ -143,7 +143,7 @@ def test_of_two_bars_for_a_day_the_larger_volume_wins_and_the_conflict_is_kept_o
     path = saved(
         "a.csv", "date,close,volume\n2023-01-03,10,900\n2023-01-03,11,100\n" + "2023-01-04,12,5\n" * 2
     )
-    assert "1 bars lost" in foldhouse("load", "prices", path).err
+    assert "same day: 1." in foldhouse("load", "prices", path).err
     foldhouse("load", "prices", path)
     assert rows(workspace, "select close from raw.daily_bars order by date") == [(10,), (12,)]
     assert rows(workspace, "select close, volume, open from raw.bar_conflicts") == [(11, 100, None)]

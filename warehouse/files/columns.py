@@ -37,6 +37,14 @@ def plain(header: str) -> str:
 
 def locate(header: Sequence[str], columns: Sequence[Column], chosen: Mapping[str, str]) -> dict[str, int]:
     """The position of each wanted column that the header has. `chosen` holds the user's own picks."""
+    return dict(_locate(tuple(header), tuple(columns), tuple(chosen.items())))
+
+
+@lru_cache(maxsize=256)
+def _locate(
+    header: tuple[str, ...], columns: tuple[Column, ...], picks: tuple[tuple[str, str], ...]
+) -> dict[str, int]:
+    chosen = dict(picks)
     names = [plain(cell) for cell in header]
     exact = [cell.strip() for cell in header]
     found = {

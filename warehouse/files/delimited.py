@@ -22,6 +22,7 @@ from foldhouse.warehouse.files.options import ReadOptions
 
 MAX_TEXT_BYTES = 2 * 10**9
 HEAD_CHARACTERS = 1 << 20
+HEAD = re.compile(rf"(?:.*+\n){{{HEAD_ROWS}}}")
 SEPARATORS = ",;\t| "
 
 
@@ -56,7 +57,7 @@ def _read_bytes(path: Path) -> bytes | bytearray:
 
 def read_delimited(path: Path, columns: Sequence[Column], options: ReadOptions) -> Cells:
     text = read_text(path, options.encoding)
-    head = text[: _head_length(text)]
+    head = (HEAD.match(text, 0, HEAD_CHARACTERS) or [text[:HEAD_CHARACTERS]])[0]
     if "\0" in head:
         raise InputError(f"{path} is not {options.encoding} text. Pass --encoding, such as utf-16-le.")
     lines = list(islice(io.StringIO(head, newline=""), HEAD_ROWS))
@@ -75,15 +76,6 @@ def read_delimited(path: Path, columns: Sequence[Column], options: ReadOptions) 
     cells = cells or gather(_ragged_rows(path, body, separator, layout, max(numbers, default=0)), layout)
     # Commas part bare cells only where they are not the decimal mark. <CLOSE> is MetaStock's fixed format.
     return replace(cells, implies_point=(separator == "," and not quoted) or layout.header[0][:1] == "<")
-
-
-def _head_length(text: str) -> int:
-    end = 0
-    for _ in range(HEAD_ROWS):
-        end = text.find("\n", end, HEAD_CHARACTERS) + 1
-        if not end:
-            return HEAD_CHARACTERS
-    return end
 
 
 def _find_header(
