@@ -33,13 +33,15 @@ class Change:
 @contextmanager
 def appending(connection: Connection) -> Iterator[None]:
     """One transaction on one thread fills whole row groups and compresses each once, which halves the work."""
-    connection.execute("set threads = 1; begin")
+    # These methods never win on bars, and take time to try.
+    connection.execute("set threads = 1; set disabled_compression_methods = 'fsst,rle,zstd'; begin")
+    reset = "reset threads; reset disabled_compression_methods"
     try:
         yield
     except BaseException:
-        connection.execute("rollback; reset threads")
+        connection.execute(f"rollback; {reset}")
         raise
-    connection.execute("commit; reset threads")
+    connection.execute(f"commit; {reset}")
 
 
 def write_changes(connection: Connection, load_id: str, changes: Sequence[Change]) -> None:

@@ -89,7 +89,7 @@ def _one_a_day(bars: Bars) -> tuple[Bars, Bars]:
 
 def _same(one: Bars, other: Bars) -> NDArray[np.bool_]:
     # Rescaling the same file twice may differ in the last digits.
-    return np.isclose(one.values, other.values, rtol=1e-12, atol=0, equal_nan=True).all(axis=0)
+    return np.asarray(np.isclose(one.values, other.values, rtol=1e-12, atol=0, equal_nan=True).all(axis=0))
 
 
 @dataclass(frozen=True)

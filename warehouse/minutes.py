@@ -141,8 +141,11 @@ def _one_a_minute(bars: pa.Table) -> tuple[pa.Table, int]:
     order = np.lexsort((np.nan_to_num(bars["volume"].to_numpy()), starts))
     wins = np.append(starts[order][1:] != starts[order][:-1], True)
     losers = np.flatnonzero(~wins)
-    lost, rivals = (bars.take(order[rows]).drop_columns("starts_at") for rows in (losers, losers + 1))
-    same = np.isclose(*(np.array([c.to_numpy() for c in t.columns]) for t in (lost, rivals)), 0, 0, True)
+    lost, rivals = (
+        np.array([bars[name].take(order[rows]).to_numpy() for name in FIELDS])
+        for rows in (losers, losers + 1)
+    )
+    same = (lost == rivals) | (np.isnan(lost) & np.isnan(rivals))
     conflicts = int((~same.all(axis=0)).sum())
     if conflicts > max(5, wins.sum() // 2):
         raise InputError(

@@ -96,5 +96,5 @@ def _two_levels(rows: Rows, at: int) -> Layout | None:
 
 def _spread(cells: Sequence[str], other_level: Sequence[str]) -> list[str]:
     """A merged cell holds its text in its first column only."""
-    spread = accumulate(cells, lambda left, cell: cell or left)
+    spread: Iterable[str] = accumulate(cells, lambda left, cell: cell or left)
     return [name if own or other else "" for name, own, other in zip(spread, cells, other_level, strict=True)]

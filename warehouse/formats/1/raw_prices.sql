@@ -1,6 +1,6 @@
 -- One row per ticker and trading day, as delivered, or rescaled to join a delivery on another adjustment basis.
 create table raw.daily_bars (
-    ticker varchar not null using compression dictionary, -- The symbol. The market series are ^GSPC, ^VIX and ^TNX.
+    ticker varchar not null, -- The symbol. The market series are ^GSPC, ^VIX and ^TNX.
     date date not null, -- The trading day at the ticker's exchange.
     open double, -- The first price of the day.
     high double, -- The highest price of the day.
@@ -11,7 +11,7 @@ create table raw.daily_bars (
     dividend double, -- Cash a share that went ex on this day; NULL if the source has no such column.
     split double, -- New shares for each old one, 1 for no split; NULL if the source has no such column.
     known_at timestamptz not null, -- The instant at which the close became public.
-    load_id varchar not null using compression dictionary -- The load that delivered this version.
+    load_id varchar not null -- The load that delivered this version.
 );
 
 -- One row per version of a daily bar that a later load replaced, rescaled or dropped.
