@@ -1,14 +1,13 @@
 """The real clients, from the command line, against loopback stand-ins."""
 
 import logging
-import os
 from datetime import UTC, date, datetime, timedelta
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 
+from foldhouse.flows.server import prefect_server
 from foldhouse.warehouse.store import connect
 from tests.stand_ins import KEY, FredStandIn, MassiveStandIn, Stock, YahooStandIn, trading_days
 
@@ -203,7 +202,11 @@ def test_no_key_reaches_a_log_an_error_a_table_a_report_or_prefect(
     assert rows(workspace, "select series, value from staging.macro_vintages") == [("UNRATE", 3.5)]
     assert all("***" in results[at].err for at in (0, 2, 3))
     assert KEY not in repr(results) + caplog.text + repr(rows(workspace, "from meta.loads"))
-    files = [path for root in (workspace.root, Path(os.environ["PREFECT_HOME"])) for path in root.rglob("*")]
-    contents = [path.read_bytes() for path in files if path.is_file()]
-    assert any(b"fetch-macro" in content for content in contents)
-    assert not any(KEY.encode() in content for content in contents)
+    assert not any(KEY.encode() in path.read_bytes() for path in workspace.root.rglob("*") if path.is_file())
+    with prefect_server(workspace, preload=()):
+        from prefect import get_client
+
+        with get_client(sync_client=True) as client:
+            runs = [*client.read_flow_runs(sort="START_TIME_DESC", limit=4), *client.read_task_runs()]
+    recorded = "".join(run.model_dump_json() for run in runs)
+    assert "UNRATE" in recorded and "***" in recorded and KEY not in recorded
