@@ -3,6 +3,7 @@
 from typing import Self
 
 import numpy as np
+from sklearn import linear_model
 from sklearn.linear_model import LogisticRegression, LogisticRegressionCV, RidgeCV
 from sklearn.preprocessing import StandardScaler
 
@@ -19,10 +20,9 @@ class Ridge:
         self.scaler = StandardScaler().fit(train.x)
         # Leave-one-out would let overlapping targets vouch for each other.
         splits = _positions(train) if train.horizon > 1 else []
-        self.regression = RidgeCV(
-            PENALTIES, cv=splits or None, scoring="neg_mean_squared_error" if splits else None
-        )
-        self.regression.fit(self.scaler.transform(train.x), train.y)
+        x = self.scaler.transform(train.x)
+        penalties = [_best_penalty(x, train.y, splits)] if splits else PENALTIES
+        self.regression = RidgeCV(penalties).fit(x, train.y)
         self.importances = np.abs(self.regression.coef_)
         self.weights = self.regression.coef_ / self.scaler.scale_
         return self
@@ -53,6 +53,16 @@ class Logistic(DirectionModel):
 
     def chance_of_up(self, test: Sample) -> FloatArray:
         return self.regression.predict_proba(self.scaler.transform(test.x))[:, 1]
+
+
+def _best_penalty(x: FloatArray, y: FloatArray, splits: list[tuple[IntArray, IntArray]]) -> float:
+    """A grid search in one fit for each split: every penalty gets its own copy of the target."""
+    copies = np.tile(y[:, None], len(PENALTIES))
+    errors = np.zeros(len(PENALTIES))
+    for earlier, later in splits:
+        fit = linear_model.Ridge(PENALTIES).fit(x[earlier], copies[earlier])
+        errors += np.mean((fit.predict(x[later]) - copies[later]) ** 2, axis=0)
+    return float(PENALTIES[errors.argmin()])
 
 
 def _positions(train: Sample) -> list[tuple[IntArray, IntArray]]:
