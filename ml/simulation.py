@@ -45,7 +45,7 @@ class Path:
 def simulate_path(market: Market, days: int, rng: np.random.Generator) -> Path:
     length, degrees = BURN_IN + days, market.tail_degrees
     shocks = rng.standard_t(degrees, length) * np.sqrt((degrees - 2) / degrees)
-    signal = np.cumprod(np.where(rng.random(length) < 1 / market.spell, -1.0, 1.0))
+    signal = np.cumprod(np.where(rng.random(length) < 1 / market.spell, -1.0, 1.0), dtype=np.float64)
     floor = market.volatility**2 * (1 - market.reaction - market.memory)
     variances = [market.volatility**2]
     for carried in (market.memory + market.reaction * shocks[:-1] ** 2).tolist():
