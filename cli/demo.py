@@ -20,7 +20,7 @@ def demo(context: typer.Context) -> None:
     from foldhouse.flows.server import prefect_server
 
     workspace = workspace_of(context)
-    _claim(workspace)
+    _refuse_a_users_workspace(workspace)
     with prefect_server(workspace):
         from foldhouse.flows.demo import demo_daily, demo_decomposition
         from foldhouse.flows.minute_demo import demo_minute
@@ -34,12 +34,11 @@ def demo(context: typer.Context) -> None:
     print(f'\nTry: foldhouse {place}sql "{QUERY}"')
 
 
-def _claim(workspace: Workspace) -> None:
+def _refuse_a_users_workspace(workspace: Workspace) -> None:
     """The demo's data must not land among, or on top of, a user's own."""
-    marker = workspace.root / ".demo"
-    if workspace.database.exists() and not marker.exists():
+    from foldhouse.warehouse.demo_bars import holds_own_data
+
+    if holds_own_data(workspace):
         raise InputError(
             f"{workspace.root} holds your own data. Give the demo a folder: foldhouse -w demo demo"
         )
-    workspace.create()
-    marker.touch()

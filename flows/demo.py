@@ -10,7 +10,7 @@ from foldhouse.flows.decomposition import decomposition_study
 from foldhouse.settings.daily import DailySettings
 from foldhouse.settings.decomposition import DecompositionSettings
 from foldhouse.warehouse.bars import land_bars
-from foldhouse.warehouse.demo_bars import index_bars
+from foldhouse.warehouse.demo_bars import SOURCE, index_bars
 from foldhouse.warehouse.store import writing
 from foldhouse.workspace import Workspace
 
@@ -22,7 +22,7 @@ def demo_daily(workspace: Workspace) -> str:
     log.info("Loading real S&P 500 and NASDAQ bars for 1999-2018, as shipped with the arch package")
     with writing(workspace) as draft:
         bars = index_bars()
-        land_bars(draft, bars, source="arch.data")
+        land_bars(draft, bars, source=SOURCE)
     return daily_study(workspace, DailySettings(preset="quick", tickers=["^GSPC", "^IXIC"], models=["all"]))
 
 

@@ -3,6 +3,11 @@
 import pandas as pd
 import pyarrow as pa
 
+from foldhouse.warehouse.store import connect
+from foldhouse.workspace import Workspace
+
+SOURCE = "arch.data"
+
 
 def index_bars() -> pa.Table:
     """The S&P 500 as ^GSPC and the NASDAQ Composite as ^IXIC, 1999 to 2018."""
@@ -11,3 +16,16 @@ def index_bars() -> pa.Table:
     bars = pd.concat({"^GSPC": sp500.load(), "^IXIC": nasdaq.load()}, names=["ticker", "date"]).reset_index()
     bars.columns = [name.lower().replace(" ", "_") for name in bars.columns]
     return pa.Table.from_pandas(bars.assign(date=bars["date"].dt.date), preserve_index=False)
+
+
+def holds_own_data(workspace: Workspace) -> bool:
+    """Whether anything was loaded but these bars and simulations."""
+    if not workspace.database.exists():
+        return False
+    with connect(workspace) as connection:
+        own = connection.execute(
+            "select exists (from meta.loads where error is null and kind != 'sec' and source not in (?, 'simulation')) "
+            "or exists (from raw.sec_filings where not simulated)",
+            [SOURCE],
+        )
+        return bool(own.fetchall()[0][0])

@@ -9,8 +9,14 @@ import pytest
 from benchmarks.markets import land, random_bars
 from foldhouse.workspace import Workspace
 
-PREDICTIONS = "select ticker, model, target_date, y_pred from results.predictions where run_id = (select max(run_id) from results.runs) order by all"
-LEAK = 'select ticker, date as feature_date, lead(close) over (partition by ticker order by date) / close as "<b>x</b>" from staging.daily_bars'
+PREDICTIONS = (
+    "select ticker, model, target_date, y_pred from results.predictions where run_id = (select "
+    "max(run_id) from results.runs) order by all"
+)
+LEAK = (
+    "select ticker, date as feature_date, lead(close) over (partition by ticker order by date) / close "
+    'as "<b>x</b>" from staging.daily_bars'
+)
 
 
 def test_a_run_stores_every_table_and_a_leak_then_stops_the_next_one(market, foldhouse, query):
@@ -22,11 +28,13 @@ def test_a_run_stores_every_table_and_a_leak_then_stops_the_next_one(market, fol
     assert "SIMULATED" in done.out
     assert "SHORT is too short" in done.out
     assert query(
-        "select count(distinct ticker), count(distinct model), count(distinct (ticker, horizon, n)) from metrics.model_comparison"
+        "select count(distinct ticker), count(distinct model), count(distinct (ticker, horizon, n)) "
+        "from metrics.model_comparison"
     ) == [(4, 7, 8)]
     assert query("select distinct n_purged from results.folds where horizon = 5") == [(4,)]
     assert query(
-        "select distinct round(sum(importance), 9) from results.feature_importances group by ticker, model, horizon, fold_id"
+        "select distinct round(sum(importance), 9) from results.feature_importances group by ticker, "
+        "model, horizon, fold_id"
     ) == [(1,)]
     with duckdb.connect(market.database, read_only=True) as plain:
         assert (
@@ -213,7 +221,8 @@ def test_the_reference_preset_gives_the_published_rows(real_market, workspace, f
         foldhouse("run", "daily", *arguments, "--models", "zero,historical_mean,ar1,ridge,trees").status == 0
     )
     rows = query(
-        "select model, n, round(100 * hit_rate_ex_flat, 2), round(r2_fold_median, 4), round(r2_oos, 4), round(rmse_bps, 1) "
+        "select model, n, round(100 * hit_rate_ex_flat, 2), round(r2_fold_median, 4), round(r2_oos, "
+        "4), round(rmse_bps, 1) "
         "from metrics.model_comparison order by model"
     )
     trees = rows.pop(3)

@@ -49,7 +49,8 @@ def test_honest_features_on_30_real_tickers_raise_no_alarm(
     bars = "select *, ln(close / last_close) as r, lag(r) over days as r_before from {{ ref('daily_bars') }}"
     write(
         workspace,
-        f"select ticker, date as feature_date, {columns} from ({bars} where ticker not like '^%' {WINDOW}) as bars {WINDOW}",
+        f"select ticker, date as feature_date, {columns} from ({bars} where ticker not like '^%' "
+        f"{WINDOW}) as bars {WINDOW}",
     )
 
     assert gate() == {}

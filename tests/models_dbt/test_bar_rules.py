@@ -117,6 +117,9 @@ def test_flat_prices_and_zero_volume_give_neutral_values(rows):
 
 
 def test_a_feature_with_no_input_is_null_and_a_short_history_has_none(rows):
-    counts = "count(rsi_14), count(atr_14), count(open_to_close), count(obv_change), count(log_volume_change), count(vix)"
+    counts = (
+        "count(rsi_14), count(atr_14), count(open_to_close), count(obv_change), "
+        "count(log_volume_change), count(vix)"
+    )
     assert rows(f"select {counts} from features.daily where ticker = 'CLOSES'") == [(31, 0, 0, 0, 0, 0)]
     assert rows("from features.daily where ticker = 'SHORT'") == []

@@ -179,6 +179,13 @@ def test_simulated_zips_stay_labelled_and_never_pass_for_a_real_quarter(workspac
     assert query("from raw.sec_quarters") == []
 
 
+def test_the_first_real_filing_displaces_the_simulated_ones(workspace, tmp_path, query):
+    load_sec(workspace, [next(Filers(firms=5, years=1).quarters()).write(tmp_path)])
+    load_sec(workspace, [write_quarter(tmp_path / "real.zip", [ANNUAL])])
+    assert query("select simulated from raw.sec_filings") == [(False,)]
+    assert query(FACTS) == BOTH
+
+
 def test_long_tables_of_one_filing_add_up_and_a_corrected_one_replaces(foldhouse, tmp_path, query):
     for row in ("Revenue,90", "Assets,70", "revenue,100"):
         (tmp_path / "t.csv").write_text(f"{HEADER}0000000001,2834,2020-12-31,2021-03-01,{row}\n")

@@ -33,13 +33,14 @@ class Scope:
 
 
 def scope_of(connection: Connection, names: Sequence[str], start: date | None, end: date | None) -> Scope:
-    """The named tickers, whatever their letter case; with no names, all that have minute bars."""
+    """The named tickers, whatever their letter case; with no names, all, but no made-up one beside real ones."""
     simulated = dict(connection.sql("select ticker, simulated from raw.minute_tickers").fetchall())
     if not simulated:
         raise InputError(
             "No minute bars are loaded. Run `foldhouse load minutes PATH`, or try `foldhouse demo`."
         )
-    tickers = sorted({name.upper() for name in names} or simulated)
+    real = [ticker for ticker, is_made_up in simulated.items() if not is_made_up]
+    tickers = sorted({name.upper() for name in names} or real or simulated)
     for ticker in tickers:
         if ticker not in simulated:
             raise InputError(f"No minute bars of {ticker} are loaded. {suggestion(ticker, simulated)}")

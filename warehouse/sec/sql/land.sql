@@ -14,5 +14,16 @@ when not matched then
         timezone('America/New_York', incoming.filed + time '23:59:59'), incoming.simulated
     );
 
+-- Made-up filers must never be peers or training rows of real ones. They go when the first real filing comes.
+create or replace temp table displaced as
+select made_up.accession from raw.sec_filings as made_up
+where made_up.simulated and exists (from raw.sec_filings where not simulated);
+
+delete from raw.sec_facts
+where accession in (select displaced.accession from displaced);
+
+delete from raw.sec_filings
+where accession in (select displaced.accession from displaced);
+
 truncate incoming_filings;
 truncate incoming_facts;
