@@ -90,7 +90,7 @@ def _fingerprint(connection: Connection, tag: str, recipe: str) -> str:
         """,
         {"tag": tag},
     ).fetchall()
-    contents = [connection.execute(f"select sum(hash(t)) from {name} as t").fetchone() for (name,) in inputs]
+    contents = [connection.execute(f"select sum(hash(t)) from {name} as t").fetchall() for (name,) in inputs]
     return hashlib.sha256(f"{recipe}{inputs}{contents}".encode()).hexdigest()
 
 

@@ -19,6 +19,8 @@ from foldhouse.workspace import Workspace
 KEYS = ("ticker", "feature_date")
 DAILY = "schema_name = 'features' and table_name = 'daily'"
 DESCRIPTION = "Your own feature, from "
+# A series without vintages holds later revisions, which no cut of the data could reveal.
+VISIBLE = {"staging.macro_vintages": "not revised"}
 # Names that a run's rows use for something else.
 RESERVED = ("as_of", "close", "close_t", "y")
 
@@ -125,7 +127,8 @@ def _run(source: Connection, file: UserFeatures) -> pa.Table:
     with open_database() as sandbox:
         sandbox.execute("create schema staging")
         for relation in existing.intersection(file.reads("staging")):
-            sandbox.register("staged", source.sql(f"from {relation}").to_arrow_table())
+            visible = source.sql(f"from {relation} where {VISIBLE.get(relation, 'true')}")
+            sandbox.register("staged", visible.to_arrow_table())
             sandbox.execute(f"create table {relation} as from staged")
             sandbox.unregister("staged")
         sandbox.execute(

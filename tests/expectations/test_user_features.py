@@ -112,3 +112,14 @@ def test_a_broken_file_is_named_with_its_cause(market, gate, sql, cause):
     write(market, sql)
     with pytest.raises(InputError, match=f"features/mine.sql.*{cause}"):
         gate()
+
+
+def test_a_macro_series_without_vintages_never_reaches_a_feature(market, foldhouse, gate, query, tmp_path):
+    (tmp_path / "UNRATE.csv").write_text(
+        "observation_date,UNRATE\n2024-01-01,3.7\n2024-02-01,3.9\n2024-03-01,3.8\n"
+    )
+    assert foldhouse("load", "macro", tmp_path / "UNRATE.csv").status == 0
+    known = "select max(value) from staging.macro_vintages as macro where macro.known_at <= daily_bars.as_of"
+    write(market, select(f"({known}) as jobless"))
+    assert gate() == {}
+    assert query("select count(jobless) from features.daily") == [(0,)]

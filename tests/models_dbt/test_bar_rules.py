@@ -28,6 +28,7 @@ CASES = [
     few("ADJUSTED", [124.8, 129.0], split=[0.0, 4.0]),
     few("UNADJUSTED", [499.2, 129.0], split=[0.0, 4.0], volume=[100.0, 400.0]),
     few("BOTH", [499.2, 129.0], split=[0.0, 4.0], adj_close=[124.8, 129.0]),
+    few("NEITHER", [499.2, 129.0], split=[0.0, 4.0], adj_close=[499.2, 129.0]),
     few("REVERSE", [12.48, 129.0], split=[0.0, 0.1]),
     few("UNMARKED", [499.2, 129.0]),
     few("CONFIRMED", [499.2, 129.0]),
@@ -71,7 +72,7 @@ def rows(tmp_path_factory):
 @pytest.mark.parametrize(
     ("ticker", "move"),
     [
-        *((name, 0.0337) for name in ("ADJUSTED", "UNADJUSTED", "BOTH", "REVERSE", "DECLARED")),
+        *((name, 0.0337) for name in ("ADJUSTED", "UNADJUSTED", "BOTH", "NEITHER", "REVERSE", "DECLARED")),
         ("CONFIRMED", -0.7416),
         ("CRASH", -0.52),
     ],

@@ -16,6 +16,7 @@ models:
       - { name: date, description: The first day at the new price level. }
       - { name: fall, description: The close before over this day's close. }
       - { name: split, description: "New shares for each old one, as applied in staging; NULL if unexplained." }
+      - { name: in_adj_close, description: True if the delivered adjusted close already allows for it. }
 
   - name: held_back
     description: One row per ticker that is kept out of staging and of every study.

@@ -67,6 +67,7 @@ select
     ticker,
     date,
     fall,
-    split
+    split,
+    coalesce(abs(ln(adjustment_step / split)) < abs(ln(adjustment_step)), false) as in_adj_close
 from explained
 where split is distinct from 1

@@ -3,7 +3,8 @@ with split_spans as (
         ticker,
         date as ends_before,
         coalesce({{ previous('date') }}, '-infinity') as starts_on,
-        product(split) over (partition by ticker order by date desc) as later_splits
+        product(split) over (partition by ticker order by date desc) as later_splits,
+        product(if(in_adj_close, 1, split)) over (partition by ticker order by date desc) as unadjusted_splits
     from {{ ref('overnight_jumps') }}
     where split is not null
 ),
@@ -43,7 +44,7 @@ bars as (
     select
         usable.*,
         coalesce(splits.later_splits, 1) as share_factor,
-        coalesce(usable.adj_close / nullif(usable.close, 0), 1 / share_factor) as price_factor,
+        coalesce(usable.adj_close / nullif(usable.close, 0), 1) / coalesce(splits.unadjusted_splits, 1) as price_factor,
         coalesce(own_days.day_number, days.day_number) as day_number,
         usable.date >= first_trades.first_traded as has_volume,
         -- With no known close, assume the earliest on earth: other series then lag a day.
