@@ -61,8 +61,10 @@ def invoke(draft: Draft, command: list[str], variables: Mapping[str, Any] | None
         "--vars": json.dumps(variables or {}, default=str),
     }
     arguments = [str(part) for option in options.items() for part in option]
+    # Writing the manifest takes time, and it is all that `parse` is for.
+    arguments.append("--write-json" if command[0] == "parse" else "--no-write-json")
     try:
-        outcome = dbtRunner().invoke([*command, *arguments, "--no-write-json"])
+        outcome = dbtRunner().invoke([*command, *arguments])
     finally:
         DuckDBConnectionManager.close_all_connections()
     results = list(getattr(outcome.result, "results", []))
