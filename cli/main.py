@@ -13,6 +13,7 @@ from foldhouse.cli import (
     calibrate,
     declare,
     demo,
+    docs,
     export,
     fetch,
     forecast,
@@ -45,6 +46,7 @@ app.command()(calibrate.calibrate)
 app.command()(sql.sql)
 app.command()(export.export)
 app.command()(report.report)
+app.command()(docs.docs)
 
 
 def print_version(asked: bool) -> None:
