@@ -71,3 +71,5 @@ def print_notes(workspace: Workspace, run_id: str) -> None:
     if len(notes) > MOST_NOTES:
         print(f"... and {len(notes) - MOST_NOTES:,} more notes in the quality report")
     print(f"Quality report: {workspace.reports / run_id / 'quality.html'}")
+    if (report := workspace.reports / run_id / "index.html").exists():
+        print(f"Report: {report}")

@@ -55,6 +55,7 @@ def _study(
     bars = WARM_UP + runs[0].train_rows + days + max(runs[0].horizons)
     with tempfile.TemporaryDirectory(prefix="foldhouse-calibration-") as folder:
         scratch = Workspace.at(folder)
+        scratch.settings_file.write_text("[reports]\ndraw = false\n", encoding="utf-8")
         with writing(scratch) as draft:
             table = _bars(market, markets, bars, [runs[0].seed, stream])
             land_bars(draft, table, source="simulation", simulated=True)

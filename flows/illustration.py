@@ -8,12 +8,14 @@ from math import exp
 from prefect import flow
 
 from foldhouse.flows.daily_training import batches
+from foldhouse.flows.reporting import report_run
 from foldhouse.ml.fold_cache import FoldCache
 from foldhouse.ml.recursive_path import recursive_returns
 from foldhouse.ml.registry import choose_models
 from foldhouse.ml.series import Series, layouts
 from foldhouse.ml.walk_forward import Record, train
 from foldhouse.settings.daily import DailySettings
+from foldhouse.settings.loading import load_settings
 from foldhouse.warehouse.daily_build import DailyRebuilder
 from foldhouse.warehouse.frozen import FrozenRows
 from foldhouse.warehouse.made_up_bars import MadeUpBars
@@ -44,6 +46,7 @@ def draw_paths(workspace: Workspace, run_id: str, days: int) -> None:
                 steps += islice(_path(workspace, settings, series, record), days)
     with writing(workspace) as draft:
         replace_rows(draft.connection, "results.illustrative_paths", run_id, steps)
+    report_run(workspace, run_id, load_settings(workspace).reports)
 
 
 def _path(

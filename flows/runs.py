@@ -1,4 +1,4 @@
-"""The life of a run of any study: its record, its gate and its quality report."""
+"""The life of a run of any study: its record, its gate and its reports."""
 
 import logging
 from collections.abc import Callable, Iterator, Sequence
@@ -10,7 +10,8 @@ from foldhouse import interrupts
 from foldhouse.errors import GateError
 from foldhouse.expectations.check import Check
 from foldhouse.expectations.gate import Judged, judge, save_checks
-from foldhouse.reports.quality import write_quality_report
+from foldhouse.flows.reporting import report_run
+from foldhouse.settings.loading import load_settings
 from foldhouse.settings.section import StudySettings
 from foldhouse.warehouse.runs import Note, RunRecord, Status, save_run
 from foldhouse.warehouse.store import Draft, writing
@@ -66,17 +67,17 @@ class Run:
 
 @contextmanager
 def recorded_run(workspace: Workspace, study: str, settings: StudySettings) -> Iterator[Run]:
-    """However a run ends, the warehouse says so and it has a quality report. Bad input alone leaves no trace."""
-    run = Run(workspace, RunRecord(study, settings))
+    """However a run ends, the warehouse says so and it has its reports. Bad input alone leaves no trace."""
+    run, reports = Run(workspace, RunRecord(study, settings)), load_settings(workspace).reports
     try:
         yield run
     except BaseException as error:
         if run.is_saved or isinstance(error, GateError):
             with writing(workspace) as draft:
                 run.save(draft, _status_after(error))
-            write_quality_report(workspace, run.run_id)
+            report_run(workspace, run.run_id, reports)
         raise
-    write_quality_report(workspace, run.run_id)
+    report_run(workspace, run.run_id, reports)
 
 
 def _status_after(error: BaseException) -> Status:

@@ -1,12 +1,17 @@
 """Render a template to one offline file. Every value is escaped, so a user's text stays text."""
 
+import base64
+import hashlib
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import jinja2
+from markupsafe import Markup
 
 from foldhouse.warehouse.store import Connection
+
+TEMPLATES = Path(__file__).parent / "templates"
 
 
 def write_page(path: Path, template: str, **values: Any) -> Path:
@@ -21,7 +26,7 @@ def records(connection: Connection, query: str, *parameters: object) -> list[dic
     return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
 
 
-def _shown(value: object) -> str:
+def shown(value: object) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, int):
@@ -33,9 +38,13 @@ def _shown(value: object) -> str:
 
 @cache
 def _environment() -> jinja2.Environment:
-    loader = jinja2.FileSystemLoader(Path(__file__).parent / "templates")
+    loader = jinja2.FileSystemLoader(TEMPLATES)
     environment = jinja2.Environment(
         loader=loader, autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
-    environment.filters["shown"] = _shown
+    environment.filters["shown"] = shown
+    # The page's policy lets this one script run, and no other.
+    script = (TEMPLATES / "sort.js").read_text(encoding="utf-8")
+    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    environment.globals |= {"script": Markup(script), "script_hash": digest}
     return environment

@@ -3,13 +3,18 @@
 import json
 import tomllib
 from pathlib import Path
+from typing import Any
 
 from foldhouse.reports.pages import records, write_page
 from foldhouse.warehouse.notes import notes_of
-from foldhouse.warehouse.store import connect
+from foldhouse.warehouse.store import Connection, connect
 from foldhouse.workspace import Workspace
 
 FOLDER = Path(__file__).parent
+
+
+def check_totals(connection: Connection, run_id: str) -> list[dict[str, Any]]:
+    return records(connection, (FOLDER / "sql" / "check_totals.sql").read_text(encoding="utf-8"), run_id)
 
 
 def write_quality_report(workspace: Workspace, run_id: str) -> Path:
@@ -24,7 +29,7 @@ def write_quality_report(workspace: Workspace, run_id: str) -> Path:
         changes = records(
             connection, (FOLDER / "sql" / "check_changes.sql").read_text(encoding="utf-8"), run_id, previous
         )
-        notes = notes_of(connection, run_id)
+        notes, totals = notes_of(connection, run_id), check_totals(connection, run_id)
     for check in checks:
         check["samples"] = json.loads(check["samples"] or "[]")
     failed = {
@@ -36,6 +41,7 @@ def write_quality_report(workspace: Workspace, run_id: str) -> Path:
         "quality.html",
         run=run,
         checks=checks,
+        totals=totals,
         failed=failed,
         notes=notes,
         previous=previous,

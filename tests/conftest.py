@@ -23,6 +23,14 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def no_drawing():
+    """A report takes seconds to draw. The tests of reports switch it back on."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("FOLDHOUSE_REPORTS__DRAW", "false")
+        yield
+
+
 @pytest.fixture(scope="session")
 def real_data():
     if not REAL_DATA.is_dir():

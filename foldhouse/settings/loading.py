@@ -13,6 +13,7 @@ from foldhouse.errors import InputError
 from foldhouse.settings.daily import DailySettings
 from foldhouse.settings.decomposition import DecompositionSettings
 from foldhouse.settings.minute import MinuteSettings
+from foldhouse.settings.reports import ReportSettings
 from foldhouse.settings.revenue import RevenueSettings
 from foldhouse.settings.services import ServicesSettings
 from foldhouse.workspace import Workspace
@@ -23,6 +24,7 @@ class Settings(BaseSettings):
 
     daily: DailySettings = Field(default_factory=DailySettings)
     decomposition: DecompositionSettings = Field(default_factory=DecompositionSettings)
+    reports: ReportSettings = Field(default_factory=ReportSettings)
     services: ServicesSettings = Field(default_factory=ServicesSettings)
     minute: MinuteSettings = Field(default_factory=MinuteSettings)
     revenue: RevenueSettings = Field(default_factory=RevenueSettings)
@@ -43,6 +45,10 @@ def load_settings(
         if not equals:
             raise InputError(f"--set {assignment}: write it as key=value.")
         owner, _, key = path.strip().rpartition(".")
+        if owner == "reports":  # a run reads that section for itself, so the flag would be ignored
+            raise InputError(
+                f"--set {assignment}: put it in foldhouse.toml, or in FOLDHOUSE_REPORTS__{key.upper()}."
+            )
         given.setdefault(owner or section, {})[key] = value.strip()
 
     class Layered(Settings):

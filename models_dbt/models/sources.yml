@@ -18,6 +18,7 @@ sources:
     tables:
       - name: confidence_sets
       - name: correlated_nulls
+      - name: feature_importances
       - name: fold_shifts
       - name: folds
       - name: forecasts

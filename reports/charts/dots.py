@@ -1,0 +1,148 @@
+"""One row for each model, with its scores as dots on a shared scale."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from numpy.typing import ArrayLike
+
+from foldhouse.reports.charts.canvas import (
+    ACTUAL,
+    BASELINE,
+    EDGE,
+    MODEL,
+    MUTED,
+    WIDTH,
+    Canvas,
+    Key,
+    shortened,
+    width_of,
+)
+from foldhouse.reports.charts.scales import Box, Floats, Scale, floats, reach
+from foldhouse.reports.units import Unit
+
+# More points than this are kept as pixels, which bounds the size of a page.
+MOST_VECTOR_POINTS = 400
+GOLDEN = 0.6180339887
+
+
+@dataclass(frozen=True)
+class Dot:
+    """With no colour of its own, it is blue for a model and grey where the row `is_baseline`."""
+
+    column: str
+    label: str = ""
+    marker: str = "o"
+    hollow: bool = False
+    colour: str | None = None
+    span: tuple[str, str] | None = None
+
+    @property
+    def key(self) -> Key:
+        return Key(self.label, self.colour or MODEL, self.marker, "-" if self.span else "", self.hollow)
+
+
+@dataclass(frozen=True)
+class Dots:
+    """`axis` may name columns in braces. A `cloud` column has many values a row, such as one for each ticker."""
+
+    axis: str
+    unit: Unit
+    dots: Sequence[Dot]
+    yardstick: float | str = 0
+    yardstick_label: str = ""
+    row: str = "model"
+    cloud: Dot | None = None
+    printed: tuple[str, Unit] | None = None
+    in_view: Sequence[float] = ()
+
+    def draw(self, canvas: Canvas, rows: pd.DataFrame) -> None:
+        rows = rows.assign(place=pd.factorize(rows[self.row])[0], is_baseline=rows.get("is_baseline", False))
+        firsts = rows.drop_duplicates("place")
+        names = [shortened(name) for name in firsts[self.row]]
+        numbers = self._numbers(firsts)
+        left, right = (
+            EDGE + max(map(width_of, names)) + 0.1,
+            WIDTH - EDGE - max(map(width_of, numbers)) - 0.12,
+        )
+        x, is_cut = self._scale(rows, right - left)
+        pitch = 0.32 if self.cloud and len(firsts) <= 15 else 0.22
+        canvas.begin(self._keys(rows, is_cut), pitch * len(firsts) + 0.48)
+        box = Box(left, canvas.top, right - left, pitch * len(firsts))
+        axes = box.frame(canvas, x, Scale(len(firsts) - 0.5, -0.5, dict.fromkeys(range(len(firsts)), "")))
+        for place, (name, number) in enumerate(zip(names, numbers, strict=True)):
+            canvas.text(left - 0.08, box.top + (place + 0.5) * pitch, name, ha="right")
+            canvas.text(WIDTH - EDGE, box.top + (place + 0.5) * pitch, number, ha="right", color=MUTED)
+        label = shortened(self.axis.format_map(rows.iloc[0]), WIDTH - 2 * EDGE)
+        middle = min(max((left + right) / 2, EDGE + width_of(label) / 2), WIDTH - EDGE - width_of(label) / 2)
+        canvas.text(middle, canvas.height - 0.13, label, ha="center", color=MUTED)
+
+        steps = np.repeat(floats(firsts.place), 2) + np.tile([-0.5, 0.5], len(firsts))
+        axes.plot(np.repeat(self._yardsticks(firsts), 2), steps, color=ACTUAL, linewidth=0.9)
+        if self.cloud:
+            jitter = (np.arange(len(rows)) * GOLDEN % 1 - 0.5) * 0.55
+            crowd = len(rows) / len(firsts)
+            size, alpha = (4.5, 0.75) if crowd <= 8 else (3.5, 0.55) if crowd <= 60 else (2.2, 0.35)
+            _plot(axes, x, rows, self.cloud, jitter, markersize=size, alpha=alpha, markeredgewidth=0)
+        share_a_row = firsts[[dot.column for dot in self.dots]].notna().sum(axis=1).max() > 1
+        for turn, dot in enumerate(self.dots):
+            shift = (turn - (len(self.dots) - 1) / 2) * 0.33 if share_a_row else 0
+            _plot(axes, x, firsts, dot, shift)
+
+    def _numbers(self, rows: pd.DataFrame) -> list[str]:
+        """What stands at the right of each row: the first dot's value, unless another is `printed`."""
+        if not self.dots:
+            return [""] * len(rows)
+        column, unit = self.printed or (self.dots[0].column, self.unit)
+        return ["" if np.isnan(value) else unit.cell(value) for value in floats(rows[column])]
+
+    def _yardsticks(self, rows: pd.DataFrame) -> Floats:
+        fixed = not isinstance(self.yardstick, str)
+        return np.full(len(rows), float(self.yardstick)) if fixed else floats(rows[self.yardstick])
+
+    def _scale(self, rows: pd.DataFrame, inches: float) -> tuple[Scale, bool]:
+        dots = [*self.dots, *([self.cloud] if self.cloud else [])]
+        values = np.array([floats(rows[name]) for dot in dots for name in (dot.column, *(dot.span or ()))])
+        yardsticks = self._yardsticks(rows)
+        gaps = values - yardsticks
+        furthest = reach(gaps, np.broadcast_to(~rows.is_baseline.to_numpy(bool), gaps.shape))
+        scale = Scale.linear(
+            [*values[~(np.abs(gaps) > furthest)], *yardsticks, *self.in_view], self.unit, inches
+        )
+        return scale, bool(((values < scale.low) | (values > scale.high)).any())
+
+    def _keys(self, rows: pd.DataFrame, is_cut: bool) -> list[Key]:
+        keys = [replace(self.cloud.key, marker=".", alpha=0.6)] if self.cloud else []
+        keys += [dot.key for dot in self.dots if dot.label and rows[dot.column].notna().any()]
+        if rows.is_baseline.any():
+            keys += [*([] if keys else [Key("model", MODEL, "o")]), Key("baseline", BASELINE, "o")]
+        if self.yardstick_label:
+            keys.append(Key(self.yardstick_label, ACTUAL, "|"))
+        return [*keys, Key("off the scale", MUTED, "<")] if is_cut else keys
+
+
+def _plot(
+    axes: Axes, scale: Scale, rows: pd.DataFrame, dot: Dot, shifts: ArrayLike, **changes: float
+) -> None:
+    xs, ys, is_baseline = (
+        floats(rows[dot.column]),
+        np.add(floats(rows.place), shifts),
+        rows.is_baseline.to_numpy(bool),
+    )
+    ends = np.array([floats(rows[name]) for name in dot.span or (dot.column,)])
+    for colour, chosen in ((MODEL, ~is_baseline), (BASELINE, is_baseline)):
+        key = replace(dot.key, colour=dot.colour or colour, line="")
+        style = key.style | changes | {"clip_on": False, "rasterized": len(rows) > MOST_VECTOR_POINTS}
+        if dot.span and chosen.any():
+            lows, highs = ends[:, chosen].clip(scale.low, scale.high)
+            axes.hlines(ys[chosen], lows, highs, color=key.colour, linewidth=1.2)
+        if (inside := chosen & (xs >= scale.low) & (xs <= scale.high)).any():
+            axes.plot(xs[inside], ys[inside], **style)
+        for marker, edge, beyond in (
+            ("<", scale.low, ends < scale.low),
+            (">", scale.high, ends > scale.high),
+        ):
+            if (cut := chosen & beyond.any(axis=0)).any():
+                axes.plot(np.full(cut.sum(), edge), ys[cut], **style | {"marker": marker, "markersize": 5})

@@ -1,0 +1,38 @@
+"""What differed between two runs: in settings, in data and in results."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from foldhouse.errors import InputError
+from foldhouse.reports.exhibits import Section, Shown, Stage, Table
+from foldhouse.reports.pages import write_page
+from foldhouse.reports.reader import reading
+from foldhouse.reports.run_report import OUTLINES
+from foldhouse.reports.verdict import has_results, run_row, verdict_of
+from foldhouse.workspace import Workspace
+
+
+def write_comparison(workspace: Workspace, first: str, second: str) -> tuple[Path, Sequence[Shown]]:
+    """The page, and its tables."""
+    if first == second:
+        raise InputError(f"Both names are run {first}. Name two runs.")
+    with reading(workspace, first) as one, reading(workspace, second) as other:
+        runs = [run_row(one), run_row(other)]
+        for run in runs:
+            if not has_results(run):
+                raise InputError(
+                    f"Run {run['run_id']} is a {run['status']} {run['study']} run, which has no results."
+                )
+        tables, other_tables = (OUTLINES[run["study"]].comparison for run in runs)
+        if tables != other_tables:
+            raise InputError(
+                f"A {runs[0]['study']} run and a {runs[1]['study']} run have no score in common."
+            )
+        folder = workspace.reports / "comparisons"
+        stage = Stage(one, {"run": first, "other": second}, folder, caption="")
+        [section] = stage.show([Section("What differed", [Table("runs/changed_settings"), *tables])])
+        sides = zip(("First", "Second"), runs, [verdict_of(one), verdict_of(other)], strict=True)
+    page = write_page(
+        folder / f"{first}_{second}.html", "comparison.html", sides=list(sides), section=section
+    )
+    return page, section.exhibits

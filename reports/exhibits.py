@@ -1,0 +1,110 @@
+"""Tables and figures: each is one SQL file, and a way to show its rows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from markupsafe import Markup
+
+from foldhouse.reports.charts.canvas import Chart, draw
+from foldhouse.reports.pages import shown
+from foldhouse.reports.reader import Query, Reader, Scope
+from foldhouse.reports.units import FINE, FINE_PERCENT, P_VALUE, ROUGH, Unit
+
+MOST_ROWS = 2500
+
+
+@dataclass(frozen=True)
+class Table:
+    """`percent` and `rough` name the columns that are not written with four decimals."""
+
+    query: str
+    percent: str = ""
+    rough: str = ""
+
+
+@dataclass(frozen=True)
+class Figure:
+    query: str
+    chart: Chart
+
+
+@dataclass(frozen=True)
+class Section:
+    heading: str
+    exhibits: Sequence[Table | Figure]
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    description: str
+    is_number: bool
+
+
+@dataclass(frozen=True)
+class Shown:
+    """An exhibit as a template takes it: `svg` for a figure, else `columns` and `rows`."""
+
+    name: str
+    query: Query
+    svg: Markup | None = None
+    columns: Sequence[Column] = ()
+    rows: Sequence[Sequence[str]] = ()
+    rows_left_off: int = 0
+
+
+@dataclass(frozen=True)
+class ShownSection:
+    heading: str
+    exhibits: Sequence[Shown]
+
+
+@dataclass(frozen=True)
+class Stage:
+    """Where exhibits are shown. `caption` goes on each saved figure, which may travel without its page."""
+
+    reader: Reader
+    scope: Scope
+    figures: Path
+    caption: str
+    suffix: str = ""
+
+    def show(self, sections: Sequence[Section], note: str = "") -> list[ShownSection]:
+        """An exhibit whose query has no rows is left out, and so is a section with none left."""
+        filled = [
+            ShownSection(section.heading + note, [item for item in map(self._show, section.exhibits) if item])
+            for section in sections
+        ]
+        return [section for section in filled if section.exhibits]
+
+    def _show(self, exhibit: Table | Figure) -> Shown | None:
+        query = Query.load(exhibit.query, self.scope)
+        name = exhibit.query.partition("/")[2] + self.suffix
+        if isinstance(exhibit, Table):
+            return self._table(exhibit, name, query)
+        rows = self.reader.answer(query).df()
+        if rows.empty:
+            return None
+        return Shown(
+            name, query, Markup(draw(exhibit.chart, rows, [query.title, self.caption], self.figures / name))
+        )
+
+    def _table(self, table: Table, name: str, query: Query) -> Shown | None:
+        answer = self.reader.answer(query)
+        names, rows = answer.columns, answer.fetchall()
+        if not rows:
+            return None
+        named = dict.fromkeys(table.percent.split(), FINE_PERCENT) | dict.fromkeys(table.rough.split(), ROUGH)
+        units = [named.get(column, P_VALUE if column.endswith(("_p", "_holm")) else FINE) for column in names]
+        descriptions = self.reader.descriptions(query)
+        columns = [
+            Column(column, descriptions.get(column, ""), any(type(row[i]) in (int, float) for row in rows))
+            for i, column in enumerate(names)
+        ]
+        cells = [list(map(_cell, row, units)) for row in rows[:MOST_ROWS]]
+        return Shown(name, query, columns=columns, rows=cells, rows_left_off=len(rows) - len(cells))
+
+
+def _cell(value: object, unit: Unit) -> str:
+    return unit.cell(value) if isinstance(value, float) else shown(value)

@@ -1,0 +1,110 @@
+"""Run the SQL files behind a page, exactly as the page shows them."""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import duckdb
+
+from foldhouse.errors import InputError
+from foldhouse.warehouse.store import Connection, connect, quote_text
+from foldhouse.workspace import Workspace
+
+SQL = Path(__file__).parent / "sql"
+
+# Most of a page rests on these, so each is worked out once for the run instead of once for each query.
+KEPT = {
+    "metrics.common_days",
+    "metrics.model_comparison",
+    "metrics.by_fold",
+    "metrics.economics",
+    "metrics.significance",
+    "metrics.verdicts",
+    "metrics.cross_ticker",
+    "metrics.minute_accuracy",
+    "metrics.minute_economics",
+    "metrics.minute_significance",
+    "metrics.revenue_ranks",
+    "metrics.revenue_summary",
+    "metrics.revenue_by_cohort",
+}
+MAIN_GRID = "run_id = $run and horizon = $horizon and seed = $seed and fold_offset = 0"
+SHORTHANDS = {"$series": "$main_grid\n    and ticker = $ticker", "$main_grid": MAIN_GRID}
+
+Scope = Mapping[str, str | int | None]
+
+
+@dataclass(frozen=True)
+class Query:
+    title: str
+    reading: str
+    sql: str
+    reads_other_run: bool
+
+    @classmethod
+    def load(cls, name: str, scope: Scope) -> "Query":
+        """A file opens with two comments: its title, and a sentence on how to read its result."""
+        lines = (SQL / f"{name}.sql").read_text(encoding="utf-8").splitlines()
+        start = next(number for number, line in enumerate(lines) if not line.startswith("-- "))
+        title, *reading = (line.removeprefix("-- ") for line in lines[:start])
+        template = "\n".join(lines[start:])
+        for shorthand, meaning in SHORTHANDS.items():
+            template = template.replace(shorthand, meaning)
+        sql = re.sub(r"\$(\w+)", lambda match: _literal(scope[match[1]]), template)
+        return cls(title, " ".join(reading), sql, "$other" in template)
+
+
+class Reader:
+    """Answers as the warehouse would, for queries about one run."""
+
+    def __init__(self, warehouse: Connection, run_id: str) -> None:
+        self.warehouse, self.run_id = warehouse, run_id
+        views = warehouse.sql("select relation, compiled_sql, depends_on from meta.models where is_view")
+        self._unmade = {name: (sql, parents) for name, sql, parents in views.fetchall()}
+        self._one_run = warehouse.cursor()
+        self._one_run.execute(
+            "create schema memory.metrics; set TimeZone = 'UTC'; set enable_progress_bar = false; "
+            "set search_path = 'memory.metrics,warehouse.results'"
+        )
+
+    def answer(self, query: Query) -> duckdb.DuckDBPyRelation:
+        try:
+            if query.reads_other_run:
+                return self.warehouse.sql(query.sql)
+            return self.holding(*re.findall(r"metrics\.\w+", query.sql)).sql(query.sql)
+        except (duckdb.CatalogException, duckdb.BinderException) as error:
+            raise InputError(
+                f'The views of this warehouse are too old for "{query.title}": {str(error).splitlines()[0]} '
+                "The study's next run renews them."
+            ) from None
+
+    def descriptions(self, query: Query) -> dict[str, str]:
+        """What the warehouse says of the columns that a query reads. The first relation that it names wins."""
+        relations = re.findall(r"(?:metrics|results)\.\w+", query.sql)
+        query_file = SQL / "column_descriptions.sql"
+        described = self.warehouse.execute(query_file.read_text(encoding="utf-8"), [relations])
+        return dict(described.fetchall())
+
+    def holding(self, *views: str) -> Connection:
+        """A connection on which `views` are right for this run, and for no other."""
+        for view in views:
+            if view.startswith("metrics.") and view in self._unmade:
+                sql, parents = self._unmade.pop(view)
+                self.holding(*parents)
+                kept = f"table memory.{view} as from ({sql}\n) where run_id = {quote_text(self.run_id)}"
+                self._one_run.execute(f"create {kept if view in KEPT else f'view memory.{view} as {sql}'}")
+        return self._one_run
+
+
+@contextmanager
+def reading(workspace: Workspace, run_id: str) -> Iterator[Reader]:
+    with connect(workspace) as connection:
+        yield Reader(connection, run_id)
+
+
+def _literal(value: str | int | None) -> str:
+    if value is None:
+        return "null"
+    return quote_text(value) if isinstance(value, str) else str(value)

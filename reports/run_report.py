@@ -1,0 +1,146 @@
+"""index.html of a run, and the pages of its tickers."""
+
+import hashlib
+import json
+import logging
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from foldhouse.errors import InputError
+from foldhouse.reports.exhibits import Section, ShownSection, Stage
+from foldhouse.reports.pages import write_page
+from foldhouse.reports.reader import Query, Reader
+from foldhouse.reports.run_list import HEADLINE_FILE
+from foldhouse.reports.studies.daily import DAILY, SCORE
+from foldhouse.reports.studies.decomposition import DECOMPOSITION
+from foldhouse.reports.studies.minute import MINUTE
+from foldhouse.reports.studies.outline import Outline
+from foldhouse.reports.studies.revenue import REVENUE
+from foldhouse.reports.verdict import has_results, run_row, verdict_of
+from foldhouse.settings.loading import suggestion
+from foldhouse.warehouse.tickers import ticker_name
+from foldhouse.workspace import Workspace
+
+log = logging.getLogger(__name__)
+
+OUTLINES = {
+    "daily": DAILY,
+    "score": SCORE,
+    "revenue": REVENUE,
+    "minute": MINUTE,
+    "decomposition": DECOMPOSITION,
+}
+NOTHING = Outline("Is the data fit to use?", comparison=[])
+
+
+def write_run_report(
+    workspace: Workspace, reader: Reader, ticker_pages: int, named: Sequence[str] = ()
+) -> Path:
+    """Several tickers get pages of their own: the `named` ones, else the `ticker_pages` that look most like skill."""
+    run = run_row(reader)
+    outline = OUTLINES.get(run["study"], NOTHING)
+    report = _Report(reader, run, outline, workspace.reports / reader.run_id)
+    if not has_results(run):
+        return report.write([])
+    scope = {"run": reader.run_id, "seed": run["seed"], "ticker": None, "horizon": 1}
+    horizons = dict(reader.answer(Query.load(outline.tickers, scope)).fetchall()) if outline.tickers else {}
+    [(other,)] = (
+        reader.answer(Query.load(outline.other_run, scope)).fetchall() if outline.other_run else [(None,)]
+    )
+    stage = Stage(
+        reader,
+        scope | {"other": other},
+        report.folder / "figures",
+        " · ".join([*report.labels, reader.run_id]),
+    )
+
+    chosen = [_known(name, list(horizons)) for name in named] or list(horizons)[:ticker_pages]
+    if len(horizons) == 1:
+        [(ticker, own)] = horizons.items()
+        sections = _by_horizon(_of_ticker(stage, ticker), outline.one_ticker, own)
+        return report.write([*sections, *stage.show(outline.whole_run)], subject=ticker)
+    for ticker in chosen:
+        log.info("Drawing the page of %s", ticker)
+        own_stage = replace(_of_ticker(stage, ticker), figures=stage.figures / file_name(ticker))
+        report.write_ticker(ticker, _by_horizon(own_stage, outline.one_ticker, horizons[ticker]))
+    sections = _by_horizon(stage, outline.many_tickers, sorted({h for own in horizons.values() for h in own}))
+    return report.write([*sections, *stage.show(outline.whole_run)], tickers=sorted(horizons))
+
+
+def file_name(ticker: str) -> str:
+    """Safe on any system and inside its folder. A name that had to change gets a hash, so that no two share a file."""
+    safe = re.sub(r"[^A-Z0-9-]+", "_", ticker.upper()).strip("_")[:40]
+    is_reserved = re.fullmatch(r"CON|PRN|AUX|NUL|COM\d|LPT\d", safe)
+    return (
+        safe
+        if safe == ticker and not is_reserved
+        else f"{safe}_{hashlib.sha256(ticker.encode()).hexdigest()[:8]}"
+    )
+
+
+@dataclass(frozen=True)
+class _Report:
+    reader: Reader
+    run: dict[str, Any]
+    outline: Outline
+    folder: Path
+
+    @property
+    def labels(self) -> list[str]:
+        """On every exhibit, since one may be copied or read without the top of its page."""
+        return [name.upper() for name in ("simulated", "leaky") if self.run[name]]
+
+    def write(self, sections: Sequence[ShownSection], subject: str = "", tickers: Sequence[str] = ()) -> Path:
+        pages = {ticker: f"tickers/{file_name(ticker)}.html" for ticker in tickers}
+        links = {ticker: page for ticker, page in pages.items() if (self.folder / page).exists()}
+        verdict = verdict_of(self.reader)
+        page = self._page(
+            "index.html", verdict=verdict, sections=sections, subject=subject, links=links, tickers=tickers
+        )
+        (self.folder / HEADLINE_FILE).write_text(verdict.headline + "\n", encoding="utf-8")
+        return page
+
+    def write_ticker(self, ticker: str, sections: Sequence[ShownSection]) -> None:
+        verdict, page = verdict_of(self.reader, ticker), f"tickers/{file_name(ticker)}.html"
+        self._page(page, verdict=verdict, sections=sections, subject=ticker, links={}, tickers=[])
+
+    def _page(self, name: str, **values: Any) -> Path:
+        settings = json.loads(self.run["settings"]) | json.loads(self.run["versions"])
+        shared = {
+            "run": self.run,
+            "question": self.outline.question,
+            "settings": settings,
+            "labels": self.labels,
+        }
+        return write_page(self.folder / name, "run.html", up="../" * name.count("/"), **shared, **values)
+
+
+def _known(name: str, tickers: Sequence[str]) -> str:
+    ticker = name if name in tickers else ticker_name(name)
+    if ticker not in tickers:
+        hint = suggestion(ticker, tickers) if tickers else "Its study has no pages for tickers."
+        raise InputError(f"This run has no ticker {ticker}. {hint}")
+    return ticker
+
+
+def _of_ticker(stage: Stage, ticker: str) -> Stage:
+    return replace(stage, scope={**stage.scope, "ticker": ticker}, caption=f"{ticker} · {stage.caption}")
+
+
+def _by_horizon(stage: Stage, sections: Sequence[Section], horizons: Sequence[int]) -> list[ShownSection]:
+    if list(horizons) == [1]:
+        return stage.show(sections)
+    shown = []
+    for horizon in horizons:
+        ahead = f"{horizon} day{'s' * (horizon > 1)} ahead"
+        own = replace(
+            stage,
+            scope={**stage.scope, "horizon": horizon},
+            caption=f"{ahead} · {stage.caption}",
+            suffix=f"_h{horizon}",
+        )
+        shown += own.show(sections, f" ({ahead})")
+    return shown

@@ -1,0 +1,7 @@
+-- Trading the forecasts
+-- All after costs, in yearly terms; a sharpe counts only where it is above buy_and_hold_sharpe.
+select model, strategy, alpha, alpha_t, beta, sharpe, buy_and_hold_sharpe, deflated_sharpe, max_drawdown, turnover
+from metrics.economics
+inner join results.models using (run_id, model)
+where $series
+order by strategy, is_baseline, model

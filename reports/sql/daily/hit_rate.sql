@@ -1,0 +1,6 @@
+-- Hit rate against the majority class
+-- A dot right of the line called more days correctly than always naming the commoner direction did.
+select model, is_baseline, hit_rate, majority_rate
+from metrics.model_comparison
+where $series
+order by is_baseline, model

@@ -1,0 +1,7 @@
+-- What the leak is worth
+-- leak_share is how much of the lead over "tomorrow equals today" (naive) the causal run does not keep.
+select ticker, model, whole_series_mae, causal_mae, naive_mae, whole_series_hit_rate, causal_hit_rate, leak_share
+from metrics.leak_worth
+inner join results.models using (run_id, model)
+where run_id = $run and causal_run_id = $other and ticker = coalesce($ticker, ticker) and not is_baseline
+order by ticker, model

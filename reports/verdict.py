@@ -1,0 +1,113 @@
+"""The top of a page: what a run found, in plain words, and on which data."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from foldhouse.reports.pages import records
+from foldhouse.reports.reader import Query, Reader
+from foldhouse.warehouse.evaluation.verdicts import verdict_lines
+from foldhouse.warehouse.notes import notes_of
+
+Tone = Literal["good", "plain", "warn", "bad"]
+
+# The folder of sql/ that words each study's verdict. The others are judged as daily forecasts.
+OWN_VERDICTS = ("minute", "revenue")
+MOST_SENTENCES = 12
+WITHOUT_RESULTS: dict[str, tuple[str, Tone]] = {
+    "finished": ("Built and checked, with no training", "plain"),
+    "stopped": ("Stopped by the gate, so no result was stored", "bad"),
+}
+CAVEATS = {
+    "simulated": "SIMULATED data: nothing here describes a real market or company.",
+    "leaky": "LEAKY: this protocol reproduces a known look-ahead, so its scores are no evidence.",
+    "quick": "The quick preset uses few folds and small models. It is a first look, not a result.",
+}
+SURVIVORS = "The tickers came without membership dates, so the choice of them favours survivors."
+
+
+@dataclass(frozen=True)
+class Tally:
+    question: str
+    tries: int
+    skill: int
+    worse: int
+    too_good: bool
+
+
+@dataclass(frozen=True)
+class Verdict:
+    headline: str
+    tone: Tone
+    caveats: Sequence[str] = ()
+    notes: Sequence[str] = ()
+    data: str = ""
+    tallies: Sequence[Tally] = ()
+    sentences: Sequence[str] = ()
+    tally_sql: str = ""
+
+
+def run_row(reader: Reader) -> dict[str, Any]:
+    [run] = records(reader.warehouse, "from results.runs where run_id = ?", reader.run_id)
+    return run
+
+
+def has_results(run: dict[str, Any]) -> bool:
+    return bool(run["status"] == "finished" and run["study"] != "build")
+
+
+def verdict_of(reader: Reader, ticker: str | None = None) -> Verdict:
+    """Of the whole run, or of one of its tickers."""
+    run, notes = run_row(reader), notes_of(reader.warehouse, reader.run_id)
+    applies = run | {"quick": run["preset"] == "quick"}
+    caveats = [text for name, text in CAVEATS.items() if applies[name]]
+    if not has_results(run):
+        return Verdict(*WITHOUT_RESULTS.get(run["status"], ("This run did not finish", "warn")), notes=notes)
+
+    folder = run["study"] if run["study"] in OWN_VERDICTS else "daily"
+    tally, data, words = (
+        Query.load(f"{folder}/{name}", {"run": reader.run_id, "ticker": ticker})
+        for name in ("tally", "data", "sentences")
+    )
+    tallies = [Tally(*row) for row in reader.answer(tally).fetchall()]
+    if folder == "daily" and ticker is None:
+        sentences = _merged(verdict_lines(reader.holding("metrics.verdicts"), reader.run_id, MOST_SENTENCES))
+    else:
+        sentences = _merged([sentence for (sentence,) in reader.answer(words).fetchall()])
+        if (more := len(sentences) - MOST_SENTENCES) > 0:
+            sentences[MOST_SENTENCES:] = [f"And {more:,} more."]
+    if run["survivor_biased"] and not any("survivors" in sentence for sentence in sentences):
+        notes.append(SURVIVORS)
+    headline, tone = headline_of(tallies, run["leaky"])
+    headline += ", on simulated data" if run["simulated"] else ""
+    [(described,)] = reader.answer(data).fetchall()
+    return Verdict(headline, tone, caveats, notes, described or "", tallies, sentences, tally.sql)
+
+
+def _merged(sentences: Sequence[str]) -> list[str]:
+    """Sentences that differ only in the model that they name become one."""
+    models: dict[tuple[str, ...], list[str]] = {}
+    for sentence in sentences:
+        parts = re.fullmatch(r"([^,:]+, )([^,:]+)((?:, [^:]+)?: .*)", sentence)
+        before, model, after = parts.groups() if parts else (sentence, "", "")
+        models.setdefault((before, after), []).append(model)
+    return [
+        before + ", ".join(names) + " (each)" * (len(names) > 1) + after
+        for (before, after), names in models.items()
+    ]
+
+
+def headline_of(tallies: Sequence[Tally], leaky: bool) -> tuple[str, Tone]:
+    if leaky:
+        return "No verdict: this run saw the future", "warn"
+    if not tallies:
+        return "No verdict", "plain"
+    if any(tally.too_good for tally in tallies):
+        return "Too good to be true: look for a leak", "bad"
+    if found := [f"{t.question} ({t.skill:,} of {t.tries:,})" for t in tallies if t.skill]:
+        missing = " or ".join(tally.question for tally in tallies if not tally.skill)
+        return f"Evidence of skill in {' and '.join(found)}" + (
+            f"; none in {missing}" if missing else ""
+        ), "good"
+    return "No evidence of skill", "plain"

@@ -1,0 +1,86 @@
+"""One warehouse of made-up results that fills every exhibit of every study, and a browser to read its pages."""
+
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from benchmarks.evaluation.made_up import noise_forecasts, outcomes, store_folds, store_run
+from foldhouse.flows.analysis import analyse
+from foldhouse.reports.comparison import write_comparison
+from foldhouse.reports.quality import write_quality_report
+from foldhouse.reports.reader import reading
+from foldhouse.reports.run_list import write_run_list
+from foldhouse.reports.run_report import write_run_report
+from foldhouse.warehouse import dbt, store
+from foldhouse.workspace import Workspace
+
+QUIET = (
+    "--disable-gpu --disable-quic --no-first-run --disable-background-networking "
+    "--disable-component-update --disable-sync"
+)
+
+
+def forecasts(rows, models, seed=0):
+    made = noise_forecasts(rows, ["zero", "random_sign", *models], seed)
+    wild = np.random.default_rng(seed).choice([-1, 1], len(made)) * made.y_true.std()
+    return made.assign(y_pred=made.y_pred.mask(made.model == "random_sign", wild))
+
+
+def store_daily(draft, run_id, tickers, models, repeated=False, **labels):
+    rows = pd.concat([outcomes(ticker, 400) for ticker in tickers], ignore_index=True)
+    made = [forecasts(rows, models)]
+    if repeated:
+        made += [forecasts(rows, models, 1), forecasts(rows, models, 2).assign(seed=0, fold_offset=5)]
+    store_run(draft.connection, run_id, pd.concat(made), **labels)
+    draft.connection.execute("update results.models set is_baseline = true where model = 'random_sign'")
+    store_folds(draft.connection, run_id, rows)
+    analyse(draft, run_id)
+
+
+@pytest.fixture(scope="package")
+def stored(tmp_path_factory):
+    workspace = Workspace.at(tmp_path_factory.mktemp("reports") / "workspace")
+    with store.writing(workspace) as draft:
+        dbt.build(draft, [f"{study}_metrics" for study in ("daily", "revenue", "minute", "decomposition")])
+        store_daily(draft, "level", ["A"], ["ridge"], leaky=True, target="price")
+        store_daily(draft, "one", ["A"], ["ridge", "<b>x</b>", "../x"], repeated=True, target="return")
+        store_daily(draft, "many", ["<b>x</b>", "../x", "O'$run"], ["ridge", "trees"], repeated=True)
+        store_daily(draft, "causal", ["A"], ["ridge"])
+        store_daily(draft, "whole", ["A"], ["ridge"], leaky=True)
+        draft.connection.execute((Path(__file__).parent / "other_results.sql").read_text())
+    return workspace
+
+
+@pytest.fixture(scope="package")
+def drawn(stored):
+    for run_id in ("one", "many", "whole", "revenue", "minute", "stopped"):
+        write_quality_report(stored, run_id)
+        with reading(stored, run_id) as reader:
+            write_run_report(stored, reader, 1, ["../x", "<b>x</b>"] if run_id == "many" else [])
+    for first, second in [("level", "one"), ("revenue", "second_revenue"), ("minute", "second_minute")]:
+        write_comparison(stored, first, second)
+    write_run_list(stored)
+    return stored
+
+
+@pytest.fixture
+def workspace(stored, tmp_path):
+    """The test's own copy, with no pages."""
+    copy = Workspace.at(tmp_path / "workspace")
+    copy.create()
+    shutil.copy(stored.database, copy.database)
+    return copy
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """For one module at a time, since Playwright's event loop must not be running when a flow starts."""
+    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("Chromium is not on PATH")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=QUIET.split())

@@ -1,0 +1,110 @@
+"""foldhouse report, and what the end of a run leaves behind."""
+
+import pytest
+
+from foldhouse.flows.runs import recorded_run
+from foldhouse.flows.server import prefect_server
+from foldhouse.reports import run_report
+from foldhouse.reports.exhibits import Stage
+from foldhouse.settings.daily import DailySettings
+from foldhouse.warehouse.store import writing
+
+
+@pytest.fixture
+def no_exhibits(monkeypatch):
+    monkeypatch.setattr(Stage, "show", lambda *_: [])
+
+
+def finish_a_run(workspace):
+    """A run whose forecasts are those of the stored run `one`."""
+    with recorded_run(workspace, "daily", DailySettings(seed=0)) as run, writing(workspace) as draft:
+        for table in ("predictions", "models", "trials", "folds"):
+            draft.connection.execute(
+                f"insert into results.{table} select * replace (? as run_id) from results.{table} where run_id = 'one'",
+                [run.run_id],
+            )
+        run.note("held_back", "B is held back.")
+        run.save(draft, "finished")
+        draft.connection.execute(
+            "insert into quality.checks values (?, 'truncation', 'x', true, 'stop', 7, 0, null, null)",
+            [run.run_id],
+        )
+    return run.run_id
+
+
+def test_a_run_draws_its_page_unless_drawing_is_off(workspace, monkeypatch, no_exhibits):
+    undrawn = finish_a_run(workspace)
+    assert [page.name for page in (workspace.reports / undrawn).iterdir()] == ["quality.html"]
+    monkeypatch.delenv("FOLDHOUSE_REPORTS__DRAW")
+    drawn = finish_a_run(workspace)
+    page = (workspace.reports / drawn / "index.html").read_text()
+    assert "No evidence of skill" in page
+    assert "B is held back." in page
+    listed = (workspace.reports / "index.html").read_text()
+    assert f"{drawn}/index.html" in listed
+    assert f"{undrawn}/index.html" not in listed
+
+
+def test_a_failure_to_draw_loses_no_run(workspace, monkeypatch, query):
+    monkeypatch.delenv("FOLDHOUSE_REPORTS__DRAW")
+    monkeypatch.setattr(run_report, "write_run_report", lambda *_: 1 / 0)
+    warnings = []
+    monkeypatch.setattr(
+        "foldhouse.flows.reporting.log.warning", lambda text, *parts: warnings.append(text % parts)
+    )
+    run_id = finish_a_run(workspace)
+    assert query("select status from results.runs where run_id = ?", run_id) == [("finished",)]
+    assert [("ZeroDivisionError" in text, f"foldhouse report {run_id}" in text) for text in warnings] == [
+        (True, True)
+    ]
+    assert run_id in (workspace.reports / "index.html").read_text()
+
+
+def test_a_flow_run_carries_the_verdict_and_the_checks_as_artifacts(workspace):
+    with prefect_server(workspace, preload=()):
+        from prefect import flow, get_client
+
+        state = flow(lambda: finish_a_run(workspace), name="artifacts")(return_state=True)
+        with get_client(sync_client=True) as client:
+            artifacts = client.read_artifacts()
+    attached = {a.key: str(a.data) for a in artifacts if a.flow_run_id == state.state_details.flow_run_id}
+    assert attached["foldhouse-verdict"].startswith("# No evidence of skill")
+    assert r"\<b\>x\</b\>" in attached["foldhouse-verdict"]
+    assert all(part in attached["foldhouse-quality"] for part in ("truncation", "passed", "7"))
+
+
+def test_report_draws_a_named_ticker_and_links_it_from_the_front_page(
+    foldhouse, workspace, monkeypatch, no_exhibits
+):
+    opened = []
+    monkeypatch.setattr("webbrowser.open", lambda address: opened.append(address) or True)
+    done = foldhouse("report", "man", "--ticker", "O'$run", "--open")
+    front = workspace.reports / "many" / "index.html"
+    assert (done.status, opened) == (0, [front.as_uri()])
+    assert f"Report: {front}" in done.out
+    [page] = (front.parent / "tickers").iterdir()
+    assert f'href="tickers/{page.name}"' in front.read_text()
+
+
+def test_compare_names_what_differed(foldhouse):
+    lines = [line.split() for line in foldhouse("report", "--compare", "level", "one").out.splitlines()]
+    assert ["target", "price", "return"] in lines
+    assert ["A", "ridge", "1", "yes"] in [line[:4] for line in lines]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ("report nothing", "No runs match nothing"),
+        ("report many --ticker Z", "no ticker Z"),
+        ("report revenue --ticker A", "no pages for tickers"),
+        ("report --compare one one", "Name two runs"),
+        ("report --compare one revenue", "no score in common"),
+        ("report --compare one stopped", "has no results"),
+        ("report many --compare one level", "no other run"),
+        ("run daily --set reports.draw=false", "FOLDHOUSE_REPORTS__DRAW"),
+    ],
+)
+def test_a_request_that_cannot_be_met_is_refused_with_its_cause(foldhouse, arguments, words):
+    refused = foldhouse(*arguments.split())
+    assert (refused.status, words in refused.err) == (2, True)

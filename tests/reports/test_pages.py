@@ -1,0 +1,191 @@
+"""Every kind of page, in a real browser at the width of a phone."""
+
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from foldhouse.reports.exhibits import Figure
+from foldhouse.reports.reader import SQL
+from foldhouse.reports.run_report import OUTLINES, file_name
+from foldhouse.warehouse.store import connect
+
+PHONE = {"width": 360, "height": 740}
+READ_PAGE = (Path(__file__).parent / "read_page.js").read_text()
+
+
+def visit(browser, address, **options):
+    """The tab, and a list that gathers its errors and its requests for anything else."""
+    tab, trouble = browser.new_page(**options), []
+    tab.on("console", lambda message: message.type == "error" and trouble.append(message.text))
+    tab.on("pageerror", lambda error: trouble.append(str(error)))
+
+    def only_the_page(route):
+        if route.request.url == address:
+            return route.continue_()
+        trouble.append(route.request.url)
+        return route.abort()
+
+    tab.route("**/*", only_the_page)
+    tab.goto(address)
+    return tab, trouble
+
+
+@pytest.fixture(scope="module")
+def pages(browser, drawn):
+    seen = {}
+    for path in sorted(drawn.reports.rglob("*.html")):
+        tab, trouble = visit(browser, path.as_uri(), viewport=PHONE)
+        seen[path.relative_to(drawn.reports).as_posix()] = tab.evaluate(READ_PAGE) | {"trouble": trouble}
+        tab.close()
+    return seen
+
+
+def exhibit(page, name):
+    return next(item for item in page["exhibits"] if item["id"] == name)
+
+
+def gathered(pages, key):
+    return {name: page[key] for name, page in pages.items() if page[key]}
+
+
+def test_every_page_loads_with_no_error_no_request_and_no_dead_link(pages):
+    assert len(pages) == 19
+    assert gathered(pages, "trouble") == {}
+    assert [link for page in pages.values() for link in page["links"] if not Path(link).exists()] == []
+
+
+def test_no_text_of_a_figure_overlaps_is_clipped_or_is_too_small_on_a_phone(pages):
+    assert gathered(pages, "faults") == {}
+
+
+def test_every_exhibit_is_shown_with_a_sentence_and_every_figure_is_saved_twice(pages, drawn):
+    sections = [s for o in OUTLINES.values() for s in (*o.one_ticker, *o.many_tickers, *o.whole_run)]
+    planned = [
+        *(e for s in sections for e in s.exhibits),
+        *(t for o in OUTLINES.values() for t in o.comparison),
+    ]
+    shown = {(e["id"], e["title"]) for page in pages.values() for e in page["exhibits"] if e["reading"]}
+    for item in planned:
+        name, title = item.query.split("/")[1], (SQL / f"{item.query}.sql").read_text().splitlines()[0][3:]
+        assert (name, title) in shown
+        if isinstance(item, Figure):
+            png = next(drawn.reports.rglob(f"{name}.png"))
+            assert png.read_bytes().startswith(b"\x89PNG")
+            assert "SIMULATED" in png.with_suffix(".svg").read_text()
+
+
+def same(cell, value):
+    if isinstance(value, bool):
+        return cell == ("yes" if value else "no")
+    if not isinstance(value, int | float):
+        return cell == ("" if value is None else str(value))
+    number, scale = cell.rstrip("%").replace(",", ""), 100 if cell.endswith("%") else 1
+    if "e" in number:
+        return float(number) == pytest.approx(value * scale, rel=0.05)
+    return float(number) == pytest.approx(value * scale, abs=0.501 * 10 ** -len(number.partition(".")[2]))
+
+
+def test_every_cell_equals_what_its_sql_gives_on_the_plain_warehouse(pages, drawn):
+    tables = [item for page in pages.values() for item in page["exhibits"] if item["columns"]]
+    assert len(tables) > 25
+    with connect(drawn) as connection:
+        for table in tables:
+            answer = connection.sql(table["sql"])
+            assert table["columns"] == answer.columns
+            for cells, row in zip(table["rows"], answer.fetchall(), strict=True):
+                assert all(map(same, cells, row)), (table["id"], cells, row)
+
+
+def test_the_numbers_in_figures_are_the_views_for_the_first_seed_and_the_main_grid(pages, drawn):
+    with connect(drawn) as connection:
+        scores = connection.sql(
+            "select model, hit_rate, r2_oos from metrics.model_comparison "
+            "where run_id = 'one' and seed = 0 and fold_offset = 0"
+        ).fetchall()
+    assert len(scores) == 5
+    for model, hit_rate, r2 in scores:
+        for name, number in (("hit_rate", f"{hit_rate:.2%}"), ("r2", f"{r2:.4f}")):
+            texts = exhibit(pages["one/index.html"], name)["texts"]
+            assert texts[texts.index(model) + 1] == number
+
+
+def test_a_hostile_name_stays_text_and_stays_inside_the_folder(pages, drawn):
+    assert gathered(pages, "bold") == {}
+    assert {"<b>x</b>", "../x"} <= set(exhibit(pages["one/index.html"], "r2")["texts"])
+    assert {"<b>x</b>", "../x"} <= {
+        row[1] for row in exhibit(pages["revenue/index.html"], "candidates")["rows"]
+    }
+    tickers = {row[0] for row in exhibit(pages["many/index.html"], "every_ticker")["rows"]}
+    assert tickers == {"<b>x</b>", "../x", "O'$run"}
+    for ticker in ("<b>x</b>", "../x"):
+        assert f"{ticker} (simulated), ridge" in pages[f"many/tickers/{file_name(ticker)}.html"]["text"]
+        assert (drawn.reports / "many" / "figures" / file_name(ticker) / "r2.png").exists()
+    runs = {"one", "many", "whole", "revenue", "minute", "stopped"}
+    assert {path.name for path in drawn.reports.iterdir()} == {*runs, "comparisons", "index.html"}
+    assert {path.name for path in drawn.root.parent.iterdir()} == {"workspace"}
+
+
+def test_a_page_opens_with_its_verdict_and_labels_every_exhibit(pages):
+    assert pages["one/index.html"]["headline"] == "No evidence of skill, on simulated data"
+    assert (
+        pages["revenue/index.html"]["headline"] == "Evidence of skill in ranking (1 of 1), on simulated data"
+    )
+    assert pages["stopped/index.html"]["headline"].startswith("Stopped by the gate")
+    whole = pages["whole/index.html"]
+    assert whole["headline"].startswith("No verdict: this run saw the future")
+    assert whole["exhibits"][0]["title"] == "Causal against whole-series"
+    assert all(item["badges"] == ["SIMULATED", "LEAKY"] for item in whole["exhibits"])
+    assert exhibit(pages["one/index.html"], "illustration")["title"].startswith("ILLUSTRATION")
+    assert "No evidence of skill, on simulated data" in pages["index.html"]["text"]
+
+
+def test_random_sign_is_drawn_off_the_scale_with_its_number_beside_it(pages):
+    texts = exhibit(pages["one/index.html"], "r2")["texts"]
+    ticks = [float(text) for text in texts[texts.index("off the scale") + 1 : texts.index("../x")]]
+    assert float(texts[texts.index("random_sign") + 1]) < -0.5
+    assert len(ticks) > 1
+    assert min(ticks) > -0.1
+
+
+def test_a_table_sorts_by_number_both_ways_with_empty_cells_last(browser, drawn):
+    tab, _ = visit(browser, (drawn.reports / "one" / "index.html").as_uri())
+    for column, place in (("r2_oos", 7), ("pt_p", 6)):
+        for descending in (False, True):
+            tab.locator("#scores").get_by_role("button").filter(has_text=column).click()
+            cells = tab.locator(f"#scores td:nth-child({place})").all_text_contents()
+            filled = sorted(filter(None, cells), key=float, reverse=descending)
+            assert cells == filled + [""] * (column == "pt_p")
+
+
+def test_the_text_of_a_figure_follows_the_colour_scheme(browser, drawn):
+    tab, _ = visit(browser, (drawn.reports / "one" / "index.html").as_uri())
+    colours = "text => [getComputedStyle(text).fill, getComputedStyle(document.body).color]"
+    label = tab.locator("#r2 text", has_text="ridge")
+    light = label.evaluate(colours)
+    tab.emulate_media(color_scheme="dark")
+    dark = label.evaluate(colours)
+    assert light[0] == light[1] != dark[1] == dark[0]
+
+
+def test_docs_serves_the_lineage_and_descriptions_on_loopback(browser, workspace):
+    before = workspace.database.read_bytes()
+    command = [Path(sys.executable).with_name("foldhouse"), "-w", workspace.root, "docs"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+        try:
+            address = server.stdout.readline().split()[1]
+            assert address.startswith("http://127.0.0.1:")
+            tab, trouble = visit(browser, address)
+            for route, words in [
+                ("model/model.foldhouse.forecast_spread", "The 5% quantile of y_pred."),
+                ("source/source.foldhouse.results.predictions", "The forecast of y_true."),
+            ]:
+                tab.evaluate("route => location.hash = '#!/' + route", route)
+                tab.get_by_text(words).first.wait_for(state="attached")
+            # dbt's page asks its own server for icons that do not exist.
+            assert [item for item in trouble if "://" in item and not item.startswith(address)] == []
+        finally:
+            server.send_signal(signal.SIGTERM)
+    assert workspace.database.read_bytes() == before
