@@ -10,20 +10,29 @@
 {# Number the days of `relation` within each `key`, and mark every stride-th as `tested`. The stride is the most
    outcomes that overlap one another: the horizon for daily forecasts, and less for sparser ones. #}
 {% macro spaced_days(relation, key) -%}
-    select
-        * exclude (overlapping),
-        max(overlapping) over (partition by {{ key }}) as stride,
-        (day_number - 1) % stride = 0 as tested
-    from (
+    with listed as (
         select
-            *,
-            row_number() over (partition by {{ key }} order by target_date) as day_number,
-            count(*) over (
-                partition by {{ key }} order by target_date
-                range between (target_date - feature_date - 1)::integer preceding and current row
-            ) as overlapping
+            {{ key }},
+            list_sort(list(feature_date)) as starts,
+            list_sort(list(target_date)) as ends,
+            count(*) as n_days
         from {{ relation }}
+        group by all
+    ),
+
+    strides as (
+        select *, 1 + len(list_filter(range(1, horizon), lambda gap: list_bool_or(
+            list_transform(list_zip(starts[gap + 1:], ends), lambda pair: pair[1] < pair[2])
+        ))) as stride
+        from listed
+    ),
+
+    numbered as (
+        select {{ key }}, unnest(ends) as target_date, unnest(range(1, n_days + 1)) as day_number, stride
+        from strides
     )
+
+    select *, (day_number - 1) % stride = 0 as tested from numbered
 {%- endmacro %}
 
 {# Aggregate: Campbell and Thompson's (2008) out-of-sample R2. #}

@@ -55,6 +55,7 @@
 {% macro newey_west_variance(terms, lags) -%}
     list_dot_product({{ terms }}, {{ terms }}) + 2 * list_sum(list_transform(
         range(1, {{ lags }} + 1),
-        lambda _k: (1 - _k / ({{ lags }} + 1)) * list_dot_product({{ terms }}[_k + 1:], {{ terms }}[:-_k - 1])
+        lambda _k: (1 - _k / ({{ lags }} + 1))
+        * list_dot_product({{ terms }}, list_resize({{ terms }}[_k + 1:], len({{ terms }}), 0))
     ))
 {%- endmacro %}

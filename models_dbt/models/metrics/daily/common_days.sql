@@ -31,4 +31,4 @@ spaced as (
     {{ spaced_days('shared', window_key()) }}
 )
 
-select * exclude (feature_date) from spaced
+select * from spaced

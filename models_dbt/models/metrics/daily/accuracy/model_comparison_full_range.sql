@@ -1,7 +1,10 @@
 {%- set scored = '(from ' ~ source('results', 'predictions') ~ ' where scored)' -%}
+{%- set own_days -%}
+    (from {{ scored }} inner join ({{ spaced_days(scored, series_key()) }}) using ({{ series_key() }}, target_date))
+{%- endset -%}
 
 with measures as (
-    {{ pooled_measures('(' ~ spaced_days(scored, series_key()) ~ ')') }}
+    {{ pooled_measures(own_days) }}
 )
 
 select

@@ -1,13 +1,14 @@
-with losses as (
+{#- As a CTE that is read twice, DuckDB would read every run to store it. -#}
+{%- set losses -%}
     select
         {{ series_key() }},
         list((y_true - y_pred) * (y_true - y_pred) order by day_number) as loss
     from {{ ref('common_predictions') }}
     where tested
     group by all
-),
+{%- endset -%}
 
-pairs as (
+with pairs as (
     select
         {{ window_key() }},
         a.model as model_a,
@@ -15,8 +16,8 @@ pairs as (
         len(a.loss) as n_tested,
         list_transform(range(1, n_tested + 1), lambda i: a.loss[i] - b.loss[i]) as differences,
         list_avg(differences) / nullif(sqrt(list_var_samp(differences) / n_tested), 0) as dm_stat
-    from losses as a
-    inner join losses as b using ({{ window_key() }})
+    from ({{ losses }}) as a
+    inner join ({{ losses }}) as b using ({{ window_key() }})
     where a.model < b.model
 )
 
