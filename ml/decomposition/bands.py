@@ -1,5 +1,7 @@
 """A ticker's bands for every day, under each of the two protocols."""
 
+import logging
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Self
@@ -11,7 +13,9 @@ from foldhouse.ml.decomposition.decomposers import Decomposer, Split
 from foldhouse.ml.fold_cache import FoldCache, digest
 from foldhouse.ml.sample import FloatArray
 
-WINDOWS_BETWEEN_SAVES = 500
+log = logging.getLogger(__name__)
+
+SECONDS_BETWEEN_SAVES = 20
 # K is fitted on whole blocks of training days. Refitted at every new bar, it would often change every window.
 BLOCK_DAYS = 63
 
@@ -58,10 +62,15 @@ class Memory:
         name, known = self._shelf(decomposer.identity, count)
         keys = [digest(window) for window in windows]
         new = {key: window for key, window in zip(keys, windows, strict=True) if key not in known}
+        saved_at = time.monotonic()
         for done, (key, window) in enumerate(new.items(), start=1):
             known[key] = decomposer.decompose(window, count)[:, -2:].copy()
-            if done == len(new) or not done % WINDOWS_BETWEEN_SAVES:
+            if time.monotonic() - saved_at > SECONDS_BETWEEN_SAVES:
+                log.info("  %s: %d of %d windows done", decomposer.name, done, len(new))
                 self.cache.put(name, known)
+                saved_at = time.monotonic()
+        if new:
+            self.cache.put(name, known)
         self.new_windows += len(new)
         return np.array([known[key] for key in keys])
 
