@@ -53,8 +53,8 @@ class Lstm(nn.Module):
 class Gru(nn.Module):
     """The final states of an `nn.GRU`, side by side.
 
-    On a CPU PyTorch has no fused GRU, and casts the recurrent weights and adds up their gradient at every time
-    step. With a wide layer and a small batch that is most of the work. Here each is done once a batch.
+    On a CPU PyTorch has no fused GRU, and adds up the recurrent weights' gradient at every time step, which is
+    dear with a wide layer and a small batch. Here it is one product a batch.
     """
 
     def __init__(self, features: int, units: int, both_ways: bool) -> None:
