@@ -9,7 +9,6 @@ import pyarrow as pa
 from prefect import flow, task
 from prefect.cache_policies import NO_CACHE
 
-from foldhouse.errors import InputError
 from foldhouse.expectations.check import Check, count_failures
 from foldhouse.expectations.revenue import check_labels_known, check_tables, check_whitelist
 from foldhouse.expectations.training import check_forecasts_ignore_future
@@ -22,7 +21,7 @@ from foldhouse.ml.revenue.study import Probe, entrants, fold_table, result_table
 from foldhouse.settings.revenue import BASELINES, RevenueSettings
 from foldhouse.warehouse.frozen import FrozenRows
 from foldhouse.warehouse.repeats import Repeat, compare_with_stored
-from foldhouse.warehouse.revenue_build import build_revenue, freeze_revenue
+from foldhouse.warehouse.revenue_build import build_revenue, coverage, freeze_revenue
 from foldhouse.warehouse.runs import StoredRun, insert_rows, replace_rows
 from foldhouse.warehouse.sec.simulation import Filers, write_filers
 from foldhouse.warehouse.store import Draft, connect, writing
@@ -131,11 +130,7 @@ def store(run: Run, settings: RevenueSettings, tables: dict[str, pd.DataFrame]) 
 
 def _build(run: Run, draft: Draft, settings: RevenueSettings) -> None:
     build_revenue(draft, settings)
-    if not draft.connection.sql("from staging.revenue_cohorts limit 1").fetchall():
-        raise InputError(
-            "None of the loaded filings is a US filer's 10-K for a year of 350 to 380 days. Load more."
-        )
-    describe_filings(run, draft.connection)
+    describe_filings(run, coverage(draft.connection))
     if settings.timing == "fiscal_year":
         message = "Cohorts are fiscal years and filing dates are ignored. Nobody could have acted on these rankings."
         run.note("fiscal_years", message)

@@ -12,12 +12,12 @@ from foldhouse.ml.revenue.classifiers import GROWTH_FEATURE
 from foldhouse.ml.revenue.cohorts import Cohorts
 from foldhouse.settings.revenue import RevenueSettings
 from foldhouse.warehouse.frozen import FrozenRows
-from foldhouse.warehouse.store import Connection
+from foldhouse.warehouse.revenue_build import Coverage
 
-NAMED = 6
+NAMED = 4
 
 # Takes a kind and a message.
-Note = Callable[[str, str], None]
+TakeNote = Callable[[str, str], None]
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class StudyRows:
     macro: pd.DataFrame  # as results.revenue_macro
 
 
-def study_rows(note: Note, frozen: FrozenRows, settings: RevenueSettings) -> StudyRows:
+def study_rows(note: TakeNote, frozen: FrozenRows, settings: RevenueSettings) -> StudyRows:
     rows, macro = frozen.table("revenue"), frozen.table("macro")
     macro = macro[macro["cohort"].isin(rows["cohort"])]
     features = _usable_features(note, rows)
@@ -55,40 +55,34 @@ def study_rows(note: Note, frozen: FrozenRows, settings: RevenueSettings) -> Stu
     return StudyRows(cohorts, folds, firms, macro)
 
 
-def describe_filings(run: Run, connection: Connection) -> None:
+def describe_filings(run: Run, filings: Coverage) -> None:
     """Mark the run, and say what its reader should know about the filings."""
-    [(simulated, undated, unclassified, quarters)] = connection.sql(
-        "select bool_or(simulated), count(distinct cik) filter (sic_is_undated), "
-        "count(distinct cik) filter (sic is null), (select count(*) from raw.sec_quarters) "
-        "from staging.sec_filers semi join staging.revenue_cohorts using (cik)"
-    ).fetchall()
-    run.record.simulated = bool(simulated)
-    run.record.survivor_biased = not simulated and not quarters
+    if not filings.firms:
+        raise InputError(
+            "None of the loaded filings is a US filer's 10-K for a year of 350 to 380 days. Load more."
+        )
+    run.record.simulated = filings.simulated
+    run.record.survivor_biased = not filings.simulated and not filings.whole_quarters
     if run.record.survivor_biased:
-        message = "The firms came from your own list, not from all filers. One chosen with hindsight flatters a model."
-        run.note("own_list", message)
-    if undated:
         run.note(
-            "undated_industry", f"{undated:,} firms take their industry from today's profile, not a filing."
+            "own_list",
+            "These firms are a selection, not all filers. Hindsight in choosing them flatters a model.",
         )
-    if unclassified:
+    if count := filings.undated_industries:
         run.note(
-            "no_industry",
-            f"{unclassified:,} firms have filings with no industry code, and no label for them.",
+            "undated_industry",
+            f"{count:,} firms take their industry from today's profile, not from a filing.",
         )
-    absent = connection.sql(
-        "select metric from staging.sec_metrics anti join "
-        "(unpivot (select count(columns(*)) from staging.firm_years) on * into name metric value filled) "
-        "as counted on counted.metric = sec_metrics.metric and counted.filled > 0"
-    ).fetchall()
-    if absent:
-        names = _some([name for (name,) in absent])
+    if count := filings.without_industry:
+        run.note("no_industry", f"{count:,} firms have filings with no industry code, which give no label.")
+    if names := filings.missing_metrics:
         run.note(
-            "metric_missing", f"No filing has {len(absent)} of the metrics: {names}. See quality.sec_audit."
+            "metric_missing",
+            f"No filing has {len(names)} of the metrics: {_some(names)}. See quality.sec_audit.",
         )
 
 
-def _usable_features(note: Note, rows: pd.DataFrame) -> list[str]:
+def _usable_features(note: TakeNote, rows: pd.DataFrame) -> list[str]:
     """A feature with no value anywhere is left out here. Each fold drops those that its own rows cannot use."""
     names = [name for name in rows.columns if name.startswith("firm_")]
     empty = [name for name in names if name != GROWTH_FEATURE and rows[name].isna().all()]
@@ -98,7 +92,7 @@ def _usable_features(note: Note, rows: pd.DataFrame) -> list[str]:
     return [name for name in names if name not in empty]
 
 
-def _macro_features(note: Note, macro: pd.DataFrame) -> pd.DataFrame:
+def _macro_features(note: TakeNote, macro: pd.DataFrame) -> pd.DataFrame:
     revised = macro.groupby("descriptor")["revised"].transform("any")
     if revised.all():
         raise InputError(

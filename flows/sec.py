@@ -67,7 +67,8 @@ def fetch_sec(
 
 def _download(edgar: Edgar, files: list[Path]) -> list[str]:
     """What went wrong, in words."""
-    failures, newest = [], finished_quarters(None, None, date.today())[-1]
+    failures: list[str] = []
+    newest = finished_quarters(None, None, date.today())[-1]
     for file in files:
         log.info("Downloading %s", file.name)
         file.parent.mkdir(parents=True, exist_ok=True)

@@ -1,6 +1,7 @@
 """The revenue study's tables: built in the warehouse, rebuilt from cut filings, and frozen for training."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
 from pathlib import Path
@@ -38,11 +39,27 @@ def require_filings(connection: Connection) -> None:
 
 def build_revenue(draft: Draft, settings: RevenueSettings) -> None:
     require_filings(draft.connection)
-    # dbt parses the project again whenever its variables change, so the defaults are left unsaid.
-    changed = settings.model_dump(include={"decision_day", "timing"}, exclude_defaults=True)
-    variables = {f"revenue_{name}": value for name, value in changed.items()}
+    timing = [settings.decision_day, settings.timing]
+    draft.connection.execute("update raw.revenue_timing set decision_day = ?, timing = ?", timing)
     dbt.build(draft, ["macro"])
-    dbt.build(draft, ["revenue", "revenue_metrics"], variables)
+    dbt.build(draft, ["revenue", "revenue_metrics"])
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """What the filings of the firms in the cohorts hold, and lack."""
+
+    firms: int
+    simulated: bool
+    undated_industries: int
+    without_industry: int
+    whole_quarters: int
+    missing_metrics: list[str]
+
+
+def coverage(connection: Connection) -> Coverage:
+    [row] = connection.execute((QUERIES / "filing_coverage.sql").read_text(encoding="utf-8")).fetchall()
+    return Coverage(*row)
 
 
 def freeze_revenue(draft: Draft, settings: RevenueSettings) -> FrozenRows:

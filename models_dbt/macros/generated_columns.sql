@@ -14,3 +14,12 @@
 {% macro coverage_columns() -%}
     select 'has_' || metric, 'The share of the firm-years that have ' || metric || '.' from {{ ref('sec_metrics') }}
 {%- endmacro %}
+
+{% macro metric_and_tag_columns() -%}
+    select unnest([metric, metric || '_tag']), unnest([description, 'The tag that gave it; A+B for a sum.'])
+    from {{ ref('sec_metrics') }}
+{%- endmacro %}
+
+{% macro metric_names() -%}
+    {{ return(rows_of('select metric from ' ~ ref('sec_metrics')) | map('first') | list) }}
+{%- endmacro %}

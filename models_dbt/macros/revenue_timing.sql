@@ -1,6 +1,10 @@
+{% macro timing_setting(name) -%}
+    {{ rows_of('select ' ~ name ~ ' from ' ~ source('raw', 'revenue_timing')) | map('first') | join }}
+{%- endmacro %}
+
 {# The first decision date on or after `day`. A decision is taken at the end of its date. #}
 {% macro decision_on_or_after(day) -%}
-    {%- set mmdd = var('revenue_decision_day', '04-30') | replace('-', '') | int -%}
+    {%- set mmdd = timing_setting('decision_day') | replace('-', '') | int -%}
     make_date(
         year({{ day }}) + (100 * month({{ day }}) + day({{ day }}) > {{ mmdd }})::integer,
         {{ mmdd // 100 }}, {{ mmdd % 100 }}

@@ -8,6 +8,7 @@ sources:
       - name: macro_values
       - name: minute_bars
       - name: minute_tickers
+      - name: revenue_timing
       - name: sec_companies
       - name: sec_facts
       - name: sec_filings

@@ -2,8 +2,14 @@
 
 from datetime import date
 
+import numpy as np
+import pandas as pd
 import pytest
 
+from benchmarks.pandas_firm_years import firm_years
+from foldhouse.warehouse.sec.landing import SEEDS
+from foldhouse.warehouse.sec.simulation import Filers, write_filers
+from foldhouse.warehouse.store import connect
 from tests.revenue.filings import CONTRACT, Filing, fact
 
 
@@ -115,6 +121,11 @@ def test_a_transition_period_is_never_a_year_and_no_growth_spans_it(sql):
     ]
 
 
+def test_each_value_comes_with_its_tag(sql):
+    tags = "select assets_tag, revenue_tag, cash_tag from staging.sec_statements where assets = 70"
+    assert sql(tags) == [("Assets", "Revenues", None)]
+
+
 def test_a_foreign_filer_has_no_firm_year(sql):
     assert sql("from staging.firm_years where cik = 10") == []
 
@@ -161,7 +172,21 @@ def test_an_item_is_absent_only_where_the_full_statements_are_at_hand(sql):
 
 
 def test_there_are_53_metrics_and_164_features(sql):
-    assert sql(
-        "select count(distinct metric) from staging.sec_tags semi join staging.sec_metrics using (metric)"
-    ) == [(53,)]
+    assert sql("select count(distinct metric) from staging.sec_tags") == [(53,)]
     assert sql("select count(*) from (describe features.revenue) where column_name like 'firm%'") == [(164,)]
+
+
+def test_every_generated_column_is_described(compiled):
+    with connect(compiled) as connection:
+        bare = "select table_name, column_name from duckdb_columns() where not internal and coalesce(comment, '') = ''"
+        assert connection.sql(bare).fetchall() == []
+
+
+def test_pandas_builds_the_same_firm_years_from_simulated_zips(built, tmp_path):
+    paths = write_filers(tmp_path, Filers(firms=60, years=2))[4:]
+    ours = built("staging.firm_years", files=paths)(
+        "from staging.firm_years order by cik, month_end, known_from"
+    ).df()
+    metrics = pd.read_csv(SEEDS / "sec_metrics.csv")["metric"]
+    assert len(ours) > 100
+    np.testing.assert_array_equal(ours[metrics].to_numpy(float), firm_years(paths)[metrics].to_numpy(float))

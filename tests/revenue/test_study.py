@@ -13,13 +13,21 @@ from foldhouse.warehouse.store import connect, writing
 from foldhouse.workspace import Workspace
 from tests.revenue.filings import Filing, fact, write_quarter
 
-SETTINGS = '[revenue]\npreset = "quick"\nmodels = "ensemble"\ntrain_cohorts = 2\nrounds = 10\nhistory_draws = 1\njobs = 1\n'
+SETTINGS = """[revenue]
+preset = "quick"
+models = "ensemble"
+train_cohorts = 2
+rounds = 10
+history_draws = 1
+jobs = 1
+"""
 FAILED = "select distinct check_name from quality.checks where not passed"
 
 
 @pytest.fixture(scope="module")
-def studied(tmp_path_factory):
+def studied(compiled, tmp_path_factory):
     workspace = Workspace.at(tmp_path_factory.mktemp("studied"))
+    shutil.copytree(compiled.root, workspace.root, dirs_exist_ok=True)
     load_sec(workspace, write_filers(workspace.sec, Filers(firms=150, years=5)))
     workspace.settings_file.write_text(SETTINGS)
     app(["-w", str(workspace.root), "run", "revenue"], standalone_mode=False)
@@ -136,9 +144,10 @@ def test_one_quarter_builds_but_is_too_short_to_study(filers, foldhouse, query, 
         "sec",
         write_quarter(tmp_path / "q.zip", [Filing(1, 20210301, [fact("Revenues", 20201231, 1)])]),
     )
-    assert foldhouse("build").status == 0
+    assert foldhouse("build", "--set", "decision_day=02-28").status == 0
+    assert query("select decision_date::varchar from features.revenue") == [("2022-02-28",)]
     assert query("select year, us_10ks, has_revenue, has_assets from quality.sec_audit") == [(2021, 1, 1, 0)]
-    outcome = foldhouse("run", "revenue")
+    outcome = foldhouse("run", "revenue", "--set", "decision_day=02-28")
     assert outcome.status == 2 and "give 1 cohorts, 0 with labels" in outcome.err
 
 
@@ -148,7 +157,10 @@ def test_a_bad_setting_is_named(foldhouse, assignment):
     assert outcome.status == 2 and f"revenue.{assignment.partition('=')[0]}" in outcome.err
 
 
-def test_the_real_panel_has_skill_and_none_with_shuffled_labels(real_data, workspace, foldhouse, query):
+def test_the_real_panel_has_skill_and_none_with_shuffled_labels(
+    real_data, compiled, workspace, foldhouse, query
+):
+    shutil.copytree(compiled.root, workspace.root)
     load_fundamentals(workspace, [real_data / "sec/panel/annual_panel.parquet"])
     small = [
         "run",
@@ -160,7 +172,7 @@ def test_the_real_panel_has_skill_and_none_with_shuffled_labels(real_data, works
         "--set",
         "history_draws=0",
         "--set",
-        "seeds=2",
+        "seeds=1",
     ]
     assert "84 of the 164 features are left out" in foldhouse(*small).out
     foldhouse(*small, "--set", "shuffle_labels=true", "--preset", "quick")

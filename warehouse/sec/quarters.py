@@ -9,12 +9,12 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import IO
 
 import duckdb
 from isal import isal_zlib
+from isal.igzip_lib import IsalError
 
 from foldhouse.errors import InputError
 from foldhouse.warehouse.sec.landing import UNREADABLE, Landing
@@ -51,7 +51,7 @@ def opened(path: Path) -> Iterator[zipfile.ZipFile]:
     try:
         with zipfile.ZipFile(path) as archive:
             yield archive
-    except (zipfile.BadZipFile, zlib.error, isal_zlib.error, EOFError, NotImplementedError) as error:
+    except (zipfile.BadZipFile, zlib.error, IsalError, EOFError, NotImplementedError) as error:
         raise InputError(f"{path} is cut short or is not a ZIP file ({error}). Download it again.") from None
 
 
@@ -90,7 +90,7 @@ def load_quarters(landing: Landing, paths: Sequence[Path], scratch: Path) -> Non
     """While DuckDB reads one quarter the next is unpacked, so that at most two are ever on disk."""
     with tempfile.TemporaryDirectory(dir=scratch) as folder, ThreadPoolExecutor(1) as unpacker:
         folders = [Path(folder) / str(number) for number in range(len(paths))]
-        unpacking = map(partial(unpacker.submit, _unpack), paths, folders)
+        unpacking = (unpacker.submit(_unpack, *pair) for pair in zip(paths, folders, strict=True))
         coming = next(unpacking, None)
         for path, unpacked_to in zip(paths, folders, strict=True):
             assert coming is not None

@@ -38,3 +38,11 @@ create table raw.sec_quarters (
     filings integer not null, -- Filings read.
     rejected integer not null -- Lines that could not be read.
 );
+
+-- The one row of settings that the revenue models read. As dbt variables, each change would parse the project again.
+create table raw.revenue_timing (
+    decision_day varchar not null, -- The decision date of each year, as MM-DD.
+    timing varchar not null -- filed, or fiscal_year while a run that ignores filing dates builds its rows.
+);
+
+insert into raw.revenue_timing values ('04-30', 'filed');

@@ -1,4 +1,5 @@
 -- Company totals under standard tags. The old layout has coreg and no segments.
+-- Most lines belong to 10-Qs, of which only revenue is needed; the rest is dropped before it is parsed.
 create or replace temp table numbers as
 select
     adsh as accession,
@@ -11,8 +12,9 @@ from read_csv(
     $path, columns = $columns, header = true, auto_detect = false, delim = '\t', quote = '', escape = '',
     store_rejects = true
 )
+inner join wanted_tags using (tag)
 where
     columns('^(segments|coreg)$') is null
-    and tag in (select wanted_tags.tag from wanted_tags)
     and version <> adsh
-    and value is not null;
+    and value is not null
+    and (metric = 'revenue' or (adsh in (select accession from submissions where form like '10-Q%')) is not true);

@@ -38,7 +38,7 @@ balances as (
         {{ share('totals_agree') }} as totals_agree,
         count(parts_add_up) as sheets_with_parts,
         {{ share('parts_add_up') }} as parts_add_up,
-        {% for metric in rows_of('select metric from ' ~ ref('sec_metrics')) | map('first') -%}
+        {% for metric in metric_names() -%}
             count({{ metric }}) / count(*) as has_{{ metric }},
         {% endfor -%}
         year

@@ -14,16 +14,14 @@ models:
       - { name: is_us, description: False if its business address is known to be elsewhere. }
       - { name: simulated, description: True for a made-up filing. }
 
-  - name: sec_values
-    description: "One row per filing, period and metric, with the tag that gave the value."
+  - name: sec_statements
+    description: >-
+      One row per 10-K and year or balance date that it shows, with each metric and the tag that gave it.
     columns:
       - *accession
       - &month_end { name: month_end, description: "The month end nearest to the period's end, which names the period." }
-      - &quarters { name: quarters, description: "0 for an instant, 1 for a quarter, 4 for a year." }
-      - { name: metric, description: The metric. }
-      - { name: value, description: "The figure, in dollars or shares." }
-      - &tag { name: tag, description: "The tag that gave the value; A+B for a sum." }
-      - &period_end { name: period_end, description: The period's last day. }
+      - { name: quarters, description: "4 for a year, 0 for a balance date alone." }
+      - { name: period_end, description: "The year's last day; NULL for a balance date alone." }
 
   - name: firm_years
     description: >-
@@ -33,24 +31,24 @@ models:
     columns:
       - *cik
       - *month_end
-      - *period_end
+      - &period_end { name: period_end, description: The period's last day. }
       - &first_filed { name: first_filed, description: The day of the first filing that showed this year. }
       - &known_from { name: known_from, description: The day at whose end this version took effect. }
       - &known_to { name: known_to, description: "The day at whose end it was replaced; 9999-12-31 while it stands." }
       - *accession
       - *name
       - *sic
-      - { name: revenue_tag, description: "The tag that gave revenue; staging.sec_values has every metric's." }
+      - { name: revenue_tag, description: "The tag that gave revenue; staging.sec_statements has every metric's." }
 
   - name: reported_revenues
     description: One row per US filing and year or quarter whose revenue it shows.
     columns:
       - *cik
       - *month_end
-      - *quarters
+      - { name: quarters, description: "0 for an instant, 1 for a quarter, 4 for a year." }
       - *period_end
       - { name: revenue, description: Revenue in dollars. }
-      - *tag
+      - { name: tag, description: "The tag that gave the value; A+B for a sum." }
       - *accession
       - *filed
       - *filing_number

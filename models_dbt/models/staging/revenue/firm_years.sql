@@ -1,20 +1,7 @@
 {{ config(post_hook="{{ describe_columns('select metric, description from ' ~ ref('sec_metrics')) }}") }}
-{% set metrics = rows_of('select metric from ' ~ ref('sec_metrics')) | map('first') | list %}
-
-with shown as (
-    select
-        accession,
-        month_end,
-        max(period_end) filter (quarters = 4) as period_end,
-        any_value(tag) filter (metric = 'revenue') as revenue_tag,
-        map(list(metric), list(value)) as figures
-    from {{ ref('sec_values') }}
-    where quarters <> 1
-    group by accession, month_end
-),
 
 -- Each fact stands until a later filing gives that same fact again.
-carried as (
+with carried as (
     select
         filer.cik,
         shown.month_end,
@@ -25,11 +12,11 @@ carried as (
         filer.accession,
         filer.name,
         filer.sic,
-        {% for metric in metrics -%}
-            last_value(shown.figures['{{ metric }}'] ignore nulls) over so_far as {{ metric }},
+        {% for metric in metric_names() -%}
+            last_value(shown.{{ metric }} ignore nulls) over so_far as {{ metric }},
         {% endfor -%}
         last_value(shown.revenue_tag ignore nulls) over so_far as revenue_tag
-    from shown
+    from {{ ref('sec_statements') }} as shown
     inner join {{ ref('sec_filers') }} as filer on shown.accession = filer.accession
     where filer.is_us
     window so_far as (partition by filer.cik, shown.month_end order by filer.filing_number rows unbounded preceding)

@@ -1,14 +1,20 @@
+{% set has_revenue_tag %}
+    tag in (select unnest(string_split(tag, '+') || [metric]) from {{ ref('sec_tags') }} where metric = 'revenue')
+{% endset %}
+
+with figures as ({{ read_metrics(['revenue'], has_revenue_tag) }})
+
 select
     filer.cik,
     figures.month_end,
     figures.quarters,
     figures.period_end,
-    figures.value as revenue,
-    figures.tag,
+    figures.revenue,
+    figures.revenue_tag as tag,
     filer.accession,
     filer.filed,
     filer.filing_number,
     filer.sic
-from {{ ref('sec_values') }} as figures
+from figures
 inner join {{ ref('sec_filers') }} as filer on figures.accession = filer.accession
-where figures.metric = 'revenue' and filer.is_us
+where figures.revenue is not null and filer.is_us

@@ -1,0 +1,22 @@
+with filled as (
+    select count(columns(*)) from staging.firm_years
+),
+
+present as (
+    unpivot filled on columns(*) into name metric value years
+)
+
+select
+    count(distinct cik) as firms,
+    coalesce(bool_or(simulated), false) as simulated,
+    count(distinct cik) filter (sic_is_undated) as undated_industries,
+    count(distinct cik) filter (sic is null) as without_industry,
+    (select count(*) from raw.sec_quarters) as whole_quarters,
+    array(
+        select metric from present
+        semi join staging.sec_metrics using (metric)
+        where years = 0
+        order by metric
+    ) as missing_metrics
+from staging.sec_filers
+semi join staging.revenue_cohorts using (cik)
