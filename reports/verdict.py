@@ -77,7 +77,8 @@ def verdict_of(reader: Reader, ticker: str | None = None) -> Verdict:
         sentences = _merged([sentence for (sentence,) in reader.answer(words).fetchall()])
         if (more := len(sentences) - MOST_SENTENCES) > 0:
             sentences[MOST_SENTENCES:] = [f"And {more:,} more."]
-    if run["survivor_biased"] and not any("survivors" in sentence for sentence in sentences):
+    # A revenue run has a note of its own on how its firms were chosen.
+    if run["survivor_biased"] and folder != "revenue" and "survivors" not in "".join(sentences):
         notes.append(SURVIVORS)
     headline, tone = headline_of(tallies, run["leaky"])
     headline += ", on simulated data" if run["simulated"] else ""

@@ -76,7 +76,7 @@ class Grid:
             for i in known
         ]
         texts = [self.unit.cell(values[i]) for i in known]
-        _shade(canvas, cells, texts if all(0.88 * width_of(text) < width - 0.05 for text in texts) else [])
+        _shade(canvas, cells, texts if all(0.88 * width_of(text) < width - 0.025 for text in texts) else [])
 
     def _keys(self, gaps: Floats, furthest: float) -> list[Key]:
         keys = [Key(self.unit.tick(self.yardstick), MODEL, "s", alpha=FAINTEST)]

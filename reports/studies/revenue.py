@@ -6,7 +6,7 @@ from foldhouse.reports.charts.grids import Grid
 from foldhouse.reports.charts.panels import Layer, Panels
 from foldhouse.reports.exhibits import Figure, Section, Table
 from foldhouse.reports.studies.outline import Outline
-from foldhouse.reports.units import COUNT, PERCENT, ROUGH, WHOLE_PERCENT, YEAR, Unit
+from foldhouse.reports.units import COUNT, PERCENT, ROUGH, YEAR, Unit
 
 SKILL = Section(
     "Does the ranking work?",
@@ -25,12 +25,13 @@ SKILL = Section(
                 ],
                 YEAR,
                 by="model",
+                abreast=1,
                 yardstick=0.5,
             ),
         ),
         Figure(
             "revenue/precision_by_cohort",
-            Grid("precision", WHOLE_PERCENT, "cohort", "cohort", "ranking", yardstick=0.5),
+            Grid("precision", Unit(0, 100), "cohort", "precision in %, by cohort", "ranking", yardstick=0.5),
         ),
         Figure(
             "revenue/precision_by_rank",

@@ -1,5 +1,6 @@
 -- The forecast and its 95% interval
--- Each line should hold the next close 19 times in 20; trust its dot no further than the model's record above.
+-- Each line should hold that close 19 times in 20 (a run of one fold has no lines); trust a dot no further than the
+-- model's record above.
 select
     model, is_baseline, price, price_lower, price_upper, close_t, feature_date::varchar as made_on,
     coalesce(target_date::varchar, 'the day ' || horizon || ' bars later') as day
