@@ -108,7 +108,6 @@ def headline_of(tallies: Sequence[Tally], leaky: bool) -> tuple[str, Tone]:
         return "Too good to be true: look for a leak", "bad"
     if found := [f"{t.question} ({t.skill:,} of {t.tries:,})" for t in tallies if t.skill]:
         missing = " or ".join(tally.question for tally in tallies if not tally.skill)
-        return f"Evidence of skill in {' and '.join(found)}" + (
-            f"; none in {missing}" if missing else ""
-        ), "good"
+        rest = f"; none in {missing}" if missing else ""
+        return f"Evidence of skill in {' and '.join(found)}{rest}", "good"
     return "No evidence of skill", "plain"

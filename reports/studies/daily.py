@@ -73,6 +73,7 @@ MONEY = Section(
                 [Dot("beta", "beta"), Dot("exposure", "share of days long", hollow=True)],
                 1,
                 "buy-and-hold",
+                in_view=(0,),
             ),
         ),
         Figure(

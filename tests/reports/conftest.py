@@ -50,13 +50,17 @@ def stored(tmp_path_factory):
         store_daily(draft, "many", ["<b>x</b>", "../x", "O'$run"], ["ridge", "trees"], repeated=True)
         store_daily(draft, "causal", ["A"], ["ridge"])
         store_daily(draft, "whole", ["A"], ["ridge"], leaky=True)
+        # Three days, five days ahead, with one absurd model and one that never moves.
+        thin = noise_forecasts(outcomes("A", 3, horizon=5), ["zero", "absurd", "flat"])
+        sizes = thin.model.map({"zero": 0, "absurd": 1e9, "flat": 0})
+        store_run(draft.connection, "thin", thin.assign(y_pred=thin.y_pred.abs() * sizes))
         draft.connection.execute((Path(__file__).parent / "other_results.sql").read_text())
     return workspace
 
 
 @pytest.fixture(scope="package")
 def drawn(stored):
-    for run_id in ("one", "many", "whole", "revenue", "minute", "stopped"):
+    for run_id in ("one", "many", "whole", "revenue", "minute", "stopped", "thin"):
         write_quality_report(stored, run_id)
         with reading(stored, run_id) as reader:
             write_run_report(stored, reader, 1, ["../x", "<b>x</b>"] if run_id == "many" else [])

@@ -7,10 +7,12 @@
     const texts = [...svg.querySelectorAll("text")].map((text) => [text.textContent, text.getBoundingClientRect()]);
     const fault = (words) => faults.push(`${svg.closest("figure").id}: ${words}`);
     texts.forEach(([words, a], i) => {
-      if (a.left < frame.left || a.right > frame.right || a.top < frame.top || a.bottom > frame.bottom) fault(`${words} is clipped`);
+      if (a.left < frame.left || a.right > frame.right || a.top < frame.top || a.bottom > frame.bottom)
+        fault(`${words} is clipped`);
       if (a.height < 9) fault(`${words} is too small`);
       for (const [other, b] of texts.slice(i + 1))
-        if (a.left < b.right && b.left < a.right && a.top + 1 < b.bottom && b.top + 1 < a.bottom) fault(`${words} overlaps ${other}`);
+        if (a.left < b.right && b.left < a.right && a.top + 1 < b.bottom && b.top + 1 < a.bottom)
+          fault(`${words} overlaps ${other}`);
     });
   }
   const all = (parent, selector) => [...parent.querySelectorAll(selector)].map((node) => node.textContent);
@@ -25,5 +27,6 @@
     rows: [...figure.querySelectorAll("tbody tr")].map((row) => all(row, "td")),
   }));
   const links = [...document.links].filter((link) => !link.hash).map((link) => decodeURIComponent(link.pathname));
-  return { faults, exhibits, links, headline: all(document, "h1")[0], text: document.body.textContent, bold: all(document, "b") };
+  const [headline] = all(document, "h1");
+  return { faults, exhibits, links, headline, text: document.body.textContent, bold: all(document, "b") };
 }

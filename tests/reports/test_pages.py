@@ -52,7 +52,7 @@ def gathered(pages, key):
 
 
 def test_every_page_loads_with_no_error_no_request_and_no_dead_link(pages):
-    assert len(pages) == 19
+    assert len(pages) == 21
     assert gathered(pages, "trouble") == {}
     assert [link for page in pages.values() for link in page["links"] if not Path(link).exists()] == []
 
@@ -123,7 +123,7 @@ def test_a_hostile_name_stays_text_and_stays_inside_the_folder(pages, drawn):
     for ticker in ("<b>x</b>", "../x"):
         assert f"{ticker} (simulated), ridge" in pages[f"many/tickers/{file_name(ticker)}.html"]["text"]
         assert (drawn.reports / "many" / "figures" / file_name(ticker) / "r2.png").exists()
-    runs = {"one", "many", "whole", "revenue", "minute", "stopped"}
+    runs = {"one", "many", "whole", "revenue", "minute", "stopped", "thin"}
     assert {path.name for path in drawn.reports.iterdir()} == {*runs, "comparisons", "index.html"}
     assert {path.name for path in drawn.root.parent.iterdir()} == {"workspace"}
 

@@ -1,7 +1,10 @@
 -- The data
 select format(
     '{}, one-minute bars. Trained from {}, and tested from {} to {}.',
-    if(count(distinct ticker) > 6, format('{:,} tickers', count(distinct ticker)), string_agg(distinct ticker, ', ' order by ticker)),
+    if(
+        count(distinct ticker) > 6,
+        format('{:,} tickers', count(distinct ticker)), string_agg(distinct ticker, ', ' order by ticker)
+    ),
     min(train_start), min(test_start), max(test_end)
 )
 from results.minute_folds

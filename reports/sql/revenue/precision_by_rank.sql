@@ -1,5 +1,6 @@
 -- Precision by rank
--- Of all firms ranked this high or higher, the share that outgrew their peers; a useful ranking starts high on the left.
+-- Of all firms ranked this high or higher, the share that outgrew their peers; a useful ranking starts high on the
+-- left.
 select
     model || if(is_baseline, ' (baseline)', '') as ranking,
     is_baseline, top_percent, precision, precision_lower, precision_upper, base_rate
