@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import ClassVar, Protocol, Self
 
+import numpy as np
 import torch
 from torch.nn.functional import huber_loss
 
@@ -30,8 +31,8 @@ class Shape(Protocol):
 
 @dataclass(frozen=True)
 class Recipe:
-    cold: Schedule  # from random weights
-    warm: Schedule | None  # from the previous fold's; None trains every fold cold
+    cold: Schedule  # for a fold that follows none
+    warm: Schedule | None  # for one that does; None trains every fold cold
 
 
 FULL = Schedule(epochs=100, batch_size=64, patience=15, halve_after=5)
@@ -99,7 +100,10 @@ class Network:
         schedule, start = self.recipe.cold, None
         # Weights that have learnt from these validation rows would win early stopping by memory alone.
         if self.recipe.warm and previous and previous.trained_to <= validation.rows[0]:
-            schedule, start = self.recipe.warm, previous._tensors()
+            schedule = self.recipe.warm
+            # On noise, the epochs that win by luck add up from fold to fold. Those weights are dropped.
+            if previous._beats(training.y.mean(), validation):
+                start = previous._tensors()
         self.trained_to = int(training.rows[-1]) + train.horizon
         self.inputs, self.target = Scaler.of(train.x), Scaler.of(train.y)
         return Task(
@@ -111,6 +115,9 @@ class Network:
             seed=self.seed,
             start=start,
         )
+
+    def _beats(self, constant: float, rows: Sample) -> bool:
+        return bool(np.sum((rows.y - self.predict(rows)) ** 2) < np.sum((rows.y - constant) ** 2))
 
     def _windows(self, sample: Sample) -> Windows:
         history, targets = self.inputs.apply(sample.history), self.target.apply(sample.y)

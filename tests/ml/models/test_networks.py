@@ -30,6 +30,7 @@ def fitted(network, train, previous=None, preset="probe", seed=1):
 
 def chain_forecast(network, sample):
     first = fitted(network, sample.take(slice(200)))
+    first._beats = lambda *_: True
     return fitted(network, sample.take(slice(300)), first).predict(sample.take(slice(300, None)))
 
 
@@ -68,14 +69,22 @@ def test_fitting_together_again_or_after_a_pickle_changes_no_forecast(network):
     assert not np.array_equal(fitted(network, trains[1], seed=2).predict(test), forecast)
 
 
-def test_a_warm_start_is_used_unless_it_has_learnt_from_the_validation_rows():
-    sample = series()
-    train = sample.take(slice(300))
-    earlier, later = fitted(BiLstm, sample.take(slice(200))), fitted(BiLstm, sample)
-    cold, warm = fitted(BiLstm, train), fitted(BiLstm, train, earlier)
-    assert warm.epochs != cold.epochs
-    assert fitted(BiLstm, train, later).epochs == cold.epochs
+def learner(train, previous=None):
+    model, schedule = BiLstm(seed=1, preset="quick", device="cpu"), Schedule(8, 32, learning_rate=1e-2)
+    model.shape, model.recipe = replace(model.shape, look_back=4, dropout=0.0), Recipe(schedule, schedule)
+    if previous:
+        model.start_from(previous)
+    return model.fit(train)
+
+
+def test_weights_are_inherited_only_if_they_beat_the_mean_on_rows_that_they_have_not_learnt_from():
+    sample = series(700)
+    train, earlier = sample.take(slice(600)), sample.take(slice(500))
+    cold, warm = learner(train), learner(train, learner(earlier))
+    assert warm.epochs[0].train_loss < cold.epochs[0].train_loss / 2
     assert len(pickle.dumps(warm)) < 1.2 * len(pickle.dumps(cold))
+    has_seen_them, has_learnt_wrongly = learner(sample), learner(replace(earlier, y=0.016 - earlier.y))
+    assert learner(train, has_seen_them).epochs == learner(train, has_learnt_wrongly).epochs == cold.epochs
 
 
 def test_rows_whose_outcome_falls_among_the_validation_rows_are_not_trained_on():
