@@ -1,6 +1,7 @@
 """Where a network runs, in which precision, and with whose random numbers."""
 
 import ctypes
+import os
 import platform
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,6 +12,9 @@ import torch
 from foldhouse.errors import InputError
 
 M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3  # from glibc's malloc.h
+
+# CUDA reads this as it starts. With its default of 8 queues, further streams wait behind unrelated work.
+os.environ.setdefault("CUDA_DEVICE_MAX_CONNECTIONS", "32")
 
 
 def choose_device(name: str) -> torch.device:
