@@ -88,7 +88,9 @@ def reversal(problem: Problem) -> Calls:
 def logistic(problem: Problem) -> Calls:
     from sklearn.linear_model import LogisticRegression
 
-    model = LogisticRegression(max_iter=500, class_weight={False: 1.0, True: problem.up_weight})
+    # Many features nearly repeat each other, so the penalty keeps pace with the rows or the fit never settles.
+    weights = {False: 1.0, True: problem.up_weight}
+    model = LogisticRegression(C=1e3 / len(problem.train), max_iter=500, class_weight=weights)
     model.fit(_newest_bar(problem, problem.train), problem.train.y > 0)
     return _calls(problem, model.decision_function(_newest_bar(problem, problem.test)))
 
