@@ -68,3 +68,9 @@ def test_every_view_and_column_is_described(plain_client):
         union all select view_name, '' from duckdb_views() where schema_name = 'metrics' and comment is null
     """
     assert client.sql(undescribed).fetchall() == []
+
+
+def test_a_model_with_no_statistic_has_no_p_value_for_its_largest(plain_client):
+    client, _ = plain_client
+    across = client.sql("from other.metrics.cross_ticker where run_id = '1'").df()
+    assert across.direction_max_t_p.isna().to_list() == (across.model == "zero").to_list()

@@ -31,7 +31,8 @@ against_chance as (
         0.05::double * n_defined as expected_hits,
         {{ binomial_tail('hits', 'n_defined', '0.05') }} as binomial_p,
         hits_tail[hits + 1] as correlated_p,
-        (1 + len(list_filter(max_t_draws, lambda draw: draw >= max_t))) / (1 + len(max_t_draws)) as max_t_p
+        (1 + list_sum(list_transform(max_t_draws, lambda draw: (draw >= max_t)::integer)))
+        / (1 + len(max_t_draws)) as max_t_p
     from by_question
     left join {{ source('results', 'correlated_nulls') }} using (run_id, model, horizon, seed, fold_offset, question)
 ),
