@@ -6,7 +6,6 @@ The run's tickers are copied under new names up to that number. With no run, the
 """
 
 import argparse
-import resource
 import shutil
 import subprocess
 import sys
@@ -79,11 +78,11 @@ def main() -> None:
             start = time.perf_counter()
             command = [Path(sys.executable).with_name("foldhouse"), "-w", workspace.root, "report", run_id]
             subprocess.run(command, check=True, capture_output=True)
-            seconds, used = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN)
+            seconds = time.perf_counter() - start
             size = (workspace.reports / run_id / "index.html").stat().st_size
             print(
                 f"{count:5} tickers {rows[run_id]:12,} forecasts {seconds:6.1f} s   "
-                f"front page {size / 1e6:.2f} MB   peak memory {used.ru_maxrss / 1e6:.1f} GB"
+                f"front page {size / 1e6:.2f} MB"
             )
 
 
