@@ -11,6 +11,11 @@ class Unit:
     thousands: str = ","
     smallest: float = 0  # nearer to 0 than this, a number gets an exponent
 
+    @property
+    def step(self) -> float:
+        """The smallest difference that a cell shows."""
+        return 10.0**-self.digits / self.scale
+
     def cell(self, value: float) -> str:
         scaled = value * self.scale
         if abs(scaled) >= 1e9 or 0 < abs(scaled) < self.smallest:

@@ -47,7 +47,7 @@ class Grid:
     row: str = "model"
     order: str | None = None
     yardstick: float = 0
-    least_reach: float = 1e-6  # no smaller gap from the yardstick gets the deepest shade
+    least_reach: float = 0  # no smaller gap from the yardstick gets the deepest shade
 
     def draw(self, canvas: Canvas, rows: pd.DataFrame) -> None:
         places, names = pd.factorize(rows[self.row])
@@ -57,7 +57,9 @@ class Grid:
         protected = ~np.broadcast_to(rows.get("is_baseline", False), len(rows)).astype(bool)
         gaps = values - self.yardstick
         sizes = np.abs(gaps)[np.abs(gaps) <= reach(gaps, protected)]
-        furthest = max(self.least_reach, float(np.quantile(sizes, 0.95)) if sizes.size else 0)
+        furthest = max(
+            self.least_reach, 5 * self.unit.step, float(np.quantile(sizes, 0.95)) if sizes.size else 0
+        )
         canvas.begin(self._keys(gaps, furthest), PITCH * len(names) + 0.44)
         shown = [shortened(name) for name in names]
         left = EDGE + max(map(width_of, shown)) + 0.08
@@ -81,7 +83,7 @@ class Grid:
     def _keys(self, gaps: Floats, furthest: float) -> list[Key]:
         keys = [Key(self.unit.tick(self.yardstick), MODEL, "s", alpha=FAINTEST)]
         for sign, colour, beyond in ((-1, BELOW, " or less"), (1, MODEL, " or more")):
-            if (largest := np.nanmax([0, *(sign * gaps)])) > 1e-9:
+            if (largest := np.nanmax([0, *(sign * gaps)])) > self.unit.step:
                 gap = min(largest, furthest)
                 label = self.unit.cell(self.yardstick + sign * gap) + beyond * bool(largest > gap)
                 keys.insert(len(keys) * (sign > 0), Key(label, colour, "s", alpha=_opacity(gap / furthest)))

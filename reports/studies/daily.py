@@ -223,7 +223,10 @@ TRAINING = Section(
                 cloud=Dot("importance", "a fold"),
             ),
         ),
-        Figure("daily/stack_weights", Grid("weight", ROUGH, "fold_id", "weight, by fold", "input")),
+        Figure(
+            "daily/stack_weights",
+            Grid("weight", ROUGH, "fold_id", "weight, by fold", "input", least_reach=0.25),
+        ),
         Figure("daily/stack_gain", Grid("weight", WHOLE_PERCENT, "fold_id", "share, by fold", "input")),
     ],
 )

@@ -73,3 +73,9 @@ def test_a_headline_names_where_skill_was_not_found_and_a_suspect_score_overrule
     found = [Tally("direction", 8, 1, 0, False), Tally("money", 8, 0, 2, False)]
     assert headline_of(found, leaky=False)[0] == "Evidence of skill in direction (1 of 8); none in money"
     assert headline_of([*found, Tally("magnitude", 8, 8, 0, True)], leaky=False)[0].startswith("Too good")
+
+
+def test_values_that_all_read_as_zero_are_not_shaded_as_if_they_differed():
+    canvas = Canvas([])
+    Grid("r2", FINE, "fold", "").draw(canvas, SCORES.assign(r2=SCORES.r2 * 1e-5))
+    assert canvas.figure.artists[-1].get_facecolors()[:, 3].max() < 0.1
