@@ -18,7 +18,8 @@ lint: install
 	@for path in foldhouse/*.py foldhouse/settings $(FOLDERS); do ln -s ../../$$path .typing/foldhouse/; done
 	cd .typing && ../$(BIN)/python -m mypy --config-file ../pyproject.toml -p foldhouse
 	cd .typing && ../$(BIN)/lint-imports --config ../pyproject.toml --no-cache
-	$(BIN)/python -m sqlfluff lint --processes 2 models_dbt/models warehouse expectations
+	$(BIN)/python -m sqlfluff lint --processes 2 models_dbt/models
+	$(BIN)/python -m sqlfluff lint --processes 2 --templater placeholder warehouse expectations
 
 install: .venv/installed
 

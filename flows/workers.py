@@ -114,13 +114,20 @@ def _worth_workers(jobs: Sequence[Job]) -> bool:
 @contextmanager
 def _process_pool(count: int) -> Iterator[ProcessPoolTaskRunner]:
     others = set(multiprocessing.active_children())
-    with ProcessPoolTaskRunner(count, initializer=_follow_the_parent) as runner:
+    # Prefect forwards the workers' events from a thread that knows only the user's own server. With none, it
+    # would start one to receive them.
+    filters = [] if os.environ.get("PREFECT_API_URL") else [lambda: _discard]
+    with ProcessPoolTaskRunner(count, filters, initializer=_follow_the_parent) as runner:
         try:
             yield runner
         except BaseException:
             for worker in set(multiprocessing.active_children()) - others:
                 worker.terminate()
             raise
+
+
+def _discard(message_type: str, message_payload: Any) -> None:
+    return None
 
 
 def _follow_the_parent() -> None:

@@ -13,7 +13,7 @@ select
     'market features' as subject,
     daily.ticker,
     daily.feature_date as date,
-    (coalesce(daily.sp500_return_1, daily.sp500_return_5, daily.sp500_correlation_20) is not null and has_sp500 is not true)
+    (coalesce(sp500_return_1, sp500_return_5, sp500_correlation_20) is not null and has_sp500 is not true)
     or (coalesce(daily.vix, daily.vix_change) is not null and has_vix is not true)
     or (coalesce(daily.yield_10y, daily.yield_10y_change) is not null and has_yield is not true) as failed
 from features.daily

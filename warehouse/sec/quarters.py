@@ -51,7 +51,7 @@ def opened(path: Path) -> Iterator[zipfile.ZipFile]:
     try:
         with zipfile.ZipFile(path) as archive:
             yield archive
-    except (zipfile.BadZipFile, zlib.error, IsalError, EOFError, NotImplementedError) as error:
+    except (zipfile.BadZipFile, zlib.error, IsalError, EOFError, NotImplementedError) as error:  # type: ignore[misc]
         raise InputError(f"{path} is cut short or is not a ZIP file ({error}). Download it again.") from None
 
 

@@ -1,5 +1,9 @@
 with sizes as (
-    select cohort, max(as_of) as closes_on, count(*) as firms, lag(firms) over (order by cohort) as firms_before
+    select
+        cohort,
+        max(as_of) as closes_on,
+        count(*) as firms,
+        lag(firms) over (order by cohort) as firms_before
     from staging.revenue_cohorts
     where decision_date between coalesce($start, date '0001-01-01') and coalesce($end, date '9999-12-31')
     group by cohort
@@ -7,7 +11,10 @@ with sizes as (
 
 -- The first few filings of a new year are not yet a cohort.
 kept as (
-    select cohort, closes_on > (select max(filed) from raw.sec_filings) as is_open, max(closes_on) over () as today
+    select
+        cohort,
+        closes_on > (select max(filed) from raw.sec_filings) as is_open,
+        max(closes_on) over () as today
     from sizes
     where not is_open or 2 * firms >= coalesce(firms_before, 0)
 )

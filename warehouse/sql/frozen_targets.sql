@@ -39,9 +39,15 @@ to_come as (
             listings.on_calendar
             and listings.exchange = days.exchange
             and newest.day_number + horizons.horizon = days.day_number
+),
+
+every_day as (
+    select * from known
+    union all by name
+    select * from to_come
 )
 
 select *
-from (from known union all by name from to_come)
+from every_day
 semi join members using (ticker, feature_date)
 order by ticker, horizon, feature_date

@@ -6,7 +6,7 @@ with stored as (
 compared as (
     select
         model,
-        stored.y_pred is not distinct from repeated.y_pred as is_same,
+        coalesce(stored.y_pred = repeated.y_pred, false) as is_same,
         abs(stored.y_pred - repeated.y_pred) as difference
     from stored
     full join read_parquet($parts) as repeated using (ticker, model, horizon, seed, fold_offset, target_date)

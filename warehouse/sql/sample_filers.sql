@@ -1,6 +1,10 @@
 -- Enough of the two largest industries to have peers, and of the rest first those that amended a 10-K.
 with filers as (
-    select cik, max(sic // 100) as sic2, bool_or(form = '10-K/A') as amended, hash(cik, $seed) as draw
+    select
+        cik,
+        max(sic // 100) as sic2,
+        bool_or(form = '10-K/A') as amended,
+        hash(cik, $seed) as draw
     from staging.sec_filers
     semi join staging.revenue_cohorts using (cik)
     group by cik

@@ -8,10 +8,11 @@ select
     try_strptime(ddate, '%Y%m%d')::date as period_end,
     try_cast(qtrs as smallint) as quarters,
     try_cast(value as double) as value
-from read_csv(
-    $path, columns = $columns, header = true, auto_detect = false, delim = '\t', quote = '', escape = '',
-    store_rejects = true
-)
+from
+    read_csv(
+        $path, columns = $columns, header = true, auto_detect = false, delim = '\t', quote = '', escape = '',
+        store_rejects = true
+    )
 inner join wanted_tags using (tag)
 where
     columns('^(segments|coreg)$') is null

@@ -41,7 +41,8 @@ moves as (
         -- A split moves the open and the close alike, and the lesser move is the safer evidence.
         least(abs(ln(bars.close_fall)), abs(ln(bars.open_fall))) as size,
         bars.split is null and not bars.has_adj_close as is_unmarked_source,
-        abs(coalesce(bars.open_fall, bars.close_fall) - 1.5) < 0.025 and abs(bars.close_fall - 1.5) < 0.1 as fits_3_for_2
+        abs(coalesce(bars.open_fall, bars.close_fall) - 1.5) < 0.025
+        and abs(bars.close_fall - 1.5) < 0.1 as fits_3_for_2
     from bars
     left join {{ source('raw', 'declared_moves') }} as declared using (ticker, date)
     left join marks using (ticker, date)

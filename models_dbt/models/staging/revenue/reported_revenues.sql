@@ -2,7 +2,9 @@
     tag in (select unnest(string_split(tag, '+') || [metric]) from {{ ref('sec_tags') }} where metric = 'revenue')
 {% endset %}
 
-with figures as ({{ read_metrics(['revenue'], has_revenue_tag) }})
+with figures as (
+    {{ read_metrics(['revenue'], has_revenue_tag) }}
+)
 
 select
     filer.cik,

@@ -33,7 +33,7 @@ answers as (
 families as (
     select
         answers.*,
-        not is_baseline and not leaky and json_extract_string(settings, 'target') is distinct from 'price' as judged,
+        not is_baseline and not leaky and coalesce(json_extract_string(settings, 'target'), '') != 'price' as judged,
         if(judged, p, null) as p_better,
         1 - p_better as p_worse,
         if(judged, tracking_p, null) as p_tracking,
