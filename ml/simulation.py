@@ -7,6 +7,8 @@ import numpy as np
 from foldhouse.ml.sample import FloatArray
 
 BURN_IN = 250
+# Volatility stays under this multiple of its usual level. Unbounded, one spell can outweigh all other years.
+WILDEST = 4
 
 
 @dataclass(frozen=True)
@@ -47,9 +49,10 @@ def simulate_path(market: Market, days: int, rng: np.random.Generator) -> Path:
     shocks = rng.standard_t(degrees, length) * np.sqrt((degrees - 2) / degrees)
     signal = np.cumprod(np.where(rng.random(length) < 1 / market.spell, -1.0, 1.0), dtype=np.float64)
     floor = market.volatility**2 * (1 - market.reaction - market.memory)
+    ceiling = (WILDEST * market.volatility) ** 2
     variances = [market.volatility**2]
     for carried in (market.memory + market.reaction * shocks[:-1] ** 2).tolist():
-        variances.append(floor + carried * variances[-1])
+        variances.append(min(floor + carried * variances[-1], ceiling))
     volatility = np.sqrt(variances)
     returns = market.drift + volatility * (shocks + market.strength * np.roll(signal, 1))
     return Path(returns[BURN_IN:], volatility[BURN_IN:], signal[BURN_IN:])
