@@ -1,7 +1,7 @@
 """The minute study beside its textbook version, on simulated bars with bounce and a faint planted pattern.
 
-python -m benchmarks.minute cpu          batches and training speed
-python -m benchmarks.minute gpu          20 epochs of 1.04 million windows, at batch 1,024 and at batch 32
+python -m benchmarks.minute cpu                          batches and training speed
+python -m benchmarks.minute gpu [--batch-sizes 1024 32]  20 epochs of 1.04 million windows at each size
 """
 
 import argparse
@@ -96,12 +96,12 @@ def cpu() -> None:
         )
 
 
-def gpu() -> None:
+def gpu(batch_sizes: list[int]) -> None:
     sample = simulated_sample(days=3400)
     problem = problem_of(sample, WINDOWS, Options(device="cuda"))
     training, validation = problem.split()
     print(f"{torch.cuda.get_device_name()}: {len(training):,} windows, {len(validation):,} to validate")
-    for batch_size in (1024, 32):
+    for batch_size in batch_sizes:
         start = time.perf_counter()
         calls = MODELS["transformer"](
             replace(problem, options=replace(problem.options, batch_size=batch_size))
@@ -116,10 +116,14 @@ def gpu() -> None:
 
 
 def main() -> None:
-    commands = {command.__name__: command for command in (cpu, gpu)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("command", choices=commands)
-    commands[parser.parse_args().command]()
+    commands = parser.add_subparsers(required=True)
+    commands.add_parser("cpu").set_defaults(command=cpu)
+    on_gpu = commands.add_parser("gpu")
+    on_gpu.add_argument("--batch-sizes", type=int, nargs="+", default=[1024, 32])
+    on_gpu.set_defaults(command=gpu)
+    arguments = vars(parser.parse_args())
+    arguments.pop("command")(**arguments)
 
 
 if __name__ == "__main__":
