@@ -8,11 +8,17 @@ from torch import nn
 from foldhouse.ml.networks import training
 from foldhouse.ml.networks.daily import BiLstmShape, TransformerShape
 from foldhouse.ml.networks.lanes import Lane, Replayed
+from foldhouse.ml.networks.recurrent import RecurrentShape
 from foldhouse.ml.networks.schedule import Schedule
 from foldhouse.ml.networks.training import Task, predict, train, train_together
 from foldhouse.ml.networks.windows import Windows
 
 needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA GPU")
+
+
+def shapes(dropout):
+    recurrent = [RecurrentShape(cell, 10, 64, dropout) for cell in ("bigru", "cnn_bilstm")]
+    return [BiLstmShape(dropout=dropout), TransformerShape(dropout=dropout), *recurrent]
 
 
 class ReplayingLane(Lane):
@@ -65,7 +71,7 @@ def test_replayed_steps_of_interleaved_trainings_give_what_each_gives_alone(monk
 
 
 @needs_gpu
-@pytest.mark.parametrize("shape", [BiLstmShape(dropout=0), TransformerShape(dropout=0)])
+@pytest.mark.parametrize("shape", shapes(dropout=0))
 def test_graphs_on_a_gpu_train_as_the_cpu_does(shape):
     on_gpu, on_cpu = (train_together(tasks(shape, device)) for device in ("cuda", "cpu"))
     for gpu, cpu in zip(on_gpu, on_cpu, strict=True):
@@ -74,7 +80,7 @@ def test_graphs_on_a_gpu_train_as_the_cpu_does(shape):
 
 
 @needs_gpu
-@pytest.mark.parametrize("shape", [BiLstmShape(), TransformerShape()])
+@pytest.mark.parametrize("shape", shapes(dropout=0.3))
 def test_neighbours_on_a_gpu_change_no_forecast(shape):
     three = tasks(shape, "cuda", bfloat16=True)
     for task, together in zip(three, train_together(three), strict=True):
