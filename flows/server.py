@@ -32,11 +32,6 @@ def prefect_server(workspace: Workspace, preload: Sequence[str] = STUDY_LIBRARIE
     _, address = _temporary_server()
     for module in preload:
         importlib.import_module(module)
-    # The thread that forwards the workers' events sees only the settings that Prefect was imported with.
-    # With no address there, it would start a second server.
-    os.environ["PREFECT_API_URL"] = address
-    importlib.import_module("prefect.context")
-    del os.environ["PREFECT_API_URL"]
     from prefect.settings import PREFECT_API_URL, temporary_settings
 
     with temporary_settings({PREFECT_API_URL: address}):
