@@ -56,7 +56,6 @@ def _study(
     with tempfile.TemporaryDirectory(prefix="foldhouse-calibration-") as folder:
         scratch = Workspace.at(folder)
         scratch.settings_file.write_text("[reports]\ndraw = false\n", encoding="utf-8")
-        scratch.settings_file.write_text("[reports]\ndraw = false\n", encoding="utf-8")
         with writing(scratch) as draft:
             table = _bars(market, markets, bars, [runs[0].seed, stream])
             land_bars(draft, table, source="simulation", simulated=True)
