@@ -55,14 +55,20 @@ def in_pandas(workspace: Workspace) -> float:
 
 
 def gate(workspace: Workspace, tickers: tuple[str, ...] = ()) -> float:
-    """Every check before training, with Great Expectations' import."""
+    """Every check before training, with Great Expectations' import, and freezing the rows."""
     from foldhouse.flows.daily_gate import build_and_gate
+    from foldhouse.flows.daily_training import probe_training
     from foldhouse.flows.runs import Run
+    from foldhouse.ml.registry import choose_models
 
-    settings = DailySettings(tickers=list(tickers))
+    settings, recipes = DailySettings(tickers=list(tickers)), choose_models([])
     run = Run(workspace, RunRecord("build", settings))
+    for recipe in recipes:
+        recipe.build()  # training would import these libraries anyway
     with writing(workspace) as draft:
-        return seconds(lambda: build_and_gate(run, draft, settings, for_training=False))
+        return seconds(
+            lambda: run.gate(probe_training(build_and_gate(run, draft, settings).rows, settings, recipes))
+        )
 
 
 def gate_one(workspace: Workspace) -> float:
