@@ -18,7 +18,7 @@ from foldhouse.warehouse.user_features import UserFeatures
 
 KEYS = ("ticker", "feature_date")
 SAMPLE_SIZE = 12
-CORRELATION_BOUND = 0.5
+CORRELATION_BOUND, SIGN_BOUND = 0.5, 0.3
 # With fewer independent outcomes, chance alone can reach the bound.
 FEWEST_OUTCOMES = 100
 
@@ -122,9 +122,14 @@ def check_correlations(
     """No feature of any ticker tracks its target. Tomorrow's return is always tried, whatever the horizons."""
     target = "close_t * exp(y)" if price_target else "y"
     columns = ["close_t" if name == "close" else quote_name(name) for name in features]
+    # Overlapping outcomes repeat one crash for many rows. Beyond a day, the feature must track their signs too.
+    correlations = [
+        f"if(abs(corr({column}, sign(y)) filter (horizon > 1)) < {SIGN_BOUND}, 0, corr({column}, {target}))"
+        for column in columns
+    ]
     rows = source.execute(
         f"""
-        select ticker, horizon, count(*), min(feature_date), [{", ".join(f"corr({c}, {target})" for c in columns)}]
+        select ticker, horizon, count(*), min(feature_date), [{", ".join(correlations)}]
         from features.daily join targets.daily using (ticker, feature_date)
         where ticker in (select unnest($tickers)) and horizon in $horizons and isfinite(y)
         group by ticker, horizon having count(*) >= {FEWEST_OUTCOMES} * horizon order by ticker, horizon
