@@ -26,4 +26,4 @@ def test_the_example_feature_and_model_run(market, foldhouse, query, tmp_path, m
 
     assert done.status == 0, done.err
     assert "adds momentum_60, below_high, gap_in_ranges" in done.out
-    assert query("select n from metrics.model_comparison where model = 'Huber'") == [(220,)]
+    assert query("select n from metrics.model_comparison where model = 'Bayes'") == [(220,)]
