@@ -5,14 +5,13 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from prefect import flow, task
-from prefect.cache_policies import NO_CACHE
+from prefect import flow
 
 from foldhouse.expectations.training import check_stored_results
 from foldhouse.flows.analysis import analyse
 from foldhouse.flows.daily_gate import Gated, build_and_gate
 from foldhouse.flows.daily_training import probe_training, train_to_folder
-from foldhouse.flows.runs import Run, recorded_run
+from foldhouse.flows.runs import Run, recorded_run, step
 from foldhouse.ml.fold_cache import FoldCache, digest
 from foldhouse.ml.registry import Recipe, choose_models
 from foldhouse.ml.series import seeded
@@ -22,8 +21,6 @@ from foldhouse.warehouse.store import Draft, writing
 from foldhouse.workspace import Workspace
 
 log = logging.getLogger(__name__)
-
-step = task(cache_policy=NO_CACHE, persist_result=False)
 
 # Settings that choose what is scored or where it runs. Any other makes a model a new trial.
 NOT_A_TRIAL = {

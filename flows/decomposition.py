@@ -12,10 +12,10 @@ from foldhouse.expectations import daily_features as leaks
 from foldhouse.expectations.bar_quality import check_bars
 from foldhouse.expectations.check import count_failures
 from foldhouse.features import MARKET_SERIES
-from foldhouse.flows.daily import NOT_A_TRIAL, step, store_results
+from foldhouse.flows.daily import NOT_A_TRIAL, store_results
 from foldhouse.flows.daily_gate import RUN_MODELS, choose_tickers
 from foldhouse.flows.decomposition_training import check_bands, pipelines, probe_training, train_to_folder
-from foldhouse.flows.runs import Run, recorded_run
+from foldhouse.flows.runs import Run, recorded_run, step
 from foldhouse.ml.decomposition.layout import bars_needed
 from foldhouse.ml.decomposition.models import BASELINES, choose_pairs, model_names
 from foldhouse.ml.fold_cache import FoldCache, digest

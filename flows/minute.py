@@ -9,9 +9,8 @@ from prefect import flow
 
 from foldhouse.expectations.check import Check
 from foldhouse.expectations.minute import check_rebuilds, check_stored_calls, check_windows
-from foldhouse.flows.daily import step
 from foldhouse.flows.minute_training import Plan, Results, calls_table, train_models
-from foldhouse.flows.runs import Run, recorded_run
+from foldhouse.flows.runs import Run, recorded_run, step
 from foldhouse.ml.fold_cache import FoldCache, digest
 from foldhouse.ml.minute.models import Problem
 from foldhouse.ml.minute.sample import WINDOW, MinuteFold

@@ -6,14 +6,13 @@ from pathlib import Path
 
 import pandas as pd
 import pyarrow as pa
-from prefect import flow, task
-from prefect.cache_policies import NO_CACHE
+from prefect import flow
 
 from foldhouse.expectations.check import Check, count_failures
 from foldhouse.expectations.revenue import check_labels_known, check_tables, check_whitelist
 from foldhouse.expectations.training import check_forecasts_ignore_future
 from foldhouse.flows.revenue_rows import StudyRows, describe_filings, study_rows
-from foldhouse.flows.runs import Run, recorded_run
+from foldhouse.flows.runs import Run, recorded_run, step
 from foldhouse.flows.sec import load_sec
 from foldhouse.flows.workers import workers
 from foldhouse.ml.fold_cache import FoldCache, digest
@@ -28,8 +27,6 @@ from foldhouse.warehouse.store import Draft, connect, writing
 from foldhouse.workspace import Workspace
 
 log = logging.getLogger(__name__)
-
-step = task(cache_policy=NO_CACHE, persist_result=False)
 
 # The checks that a cohort fails when it is a fiscal year, ranked before its 10-Ks are out.
 FAILED_BY_FISCAL_YEARS = {"filed_by_then", "truncation", "label_truncation", "labels_known", "future_swap"}
