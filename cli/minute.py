@@ -37,13 +37,11 @@ def run_minute(
 ) -> None:
     """Which way is the next one-minute bar?"""
     from foldhouse.flows.server import prefect_server
-    from foldhouse.settings.loading import load_settings
     from foldhouse.warehouse.minute.build import scope_of
     from foldhouse.warehouse.store import connect
 
     workspace = workspace_of(context)
-    flags = {name: value for name, value in context.params.items() if name != "assignments" and value != ()}
-    settings = load_settings(workspace, "minute", flags, assignments or ()).minute
+    settings = option.given_settings(context, "minute").minute
     with connect(workspace) as connection:  # refuses an unknown ticker before Prefect starts
         scope_of(connection, settings.tickers, settings.start, settings.end)
     with prefect_server(workspace):

@@ -41,13 +41,11 @@ def run_revenue(
 ) -> None:
     """Which firms will outgrow their industry next year?"""
     from foldhouse.flows.server import prefect_server
-    from foldhouse.settings.loading import load_settings
     from foldhouse.warehouse.revenue_build import require_filings
     from foldhouse.warehouse.store import connect
 
     workspace = workspace_of(context)
-    flags = {name: value for name, value in context.params.items() if name != "assignments"}
-    settings = load_settings(workspace, "revenue", flags, assignments or ()).revenue
+    settings = option.given_settings(context, "revenue").revenue
     with connect(workspace) as connection:
         require_filings(connection)
     with prefect_server(workspace):
