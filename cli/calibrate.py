@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from foldhouse.cli.console import print_rows, workspace_of
+from foldhouse.cli.console import print_rows
 from foldhouse.errors import InputError
 
 if TYPE_CHECKING:
@@ -12,7 +12,6 @@ if TYPE_CHECKING:
 
 
 def calibrate(
-    context: typer.Context,
     markets: Annotated[
         int, typer.Option(min=1, max=2000, help="Simulated markets in each experiment.")
     ] = 200,
@@ -29,7 +28,7 @@ def calibrate(
     ] = None,
 ) -> None:
     """Measure the verdicts' false alarms and power on simulated markets. Your warehouse is not touched."""
-    from foldhouse.flows.server import prefect_server
+    from foldhouse.flows import calibration
     from foldhouse.ml.registry import choose_models
     from foldhouse.settings.daily import DailySettings
 
@@ -39,10 +38,7 @@ def calibrate(
         raise InputError(f"--models {models}: baselines get no verdict. Add a model such as ridge.")
     if days < 30 * (longest := max(settings.horizons)):
         raise InputError(f"--days {days}: a verdict at horizon {longest} needs {30 * longest}. Raise it.")
-    with prefect_server(workspace_of(context)):
-        from foldhouse.flows import calibration
-
-        tallies = calibration.calibrate(settings, markets, days)
+    tallies = calibration.calibrate(settings, markets, days)
     print(f"SIMULATED markets with fat tails and clustered volatility, {days:,} test days each, seed {seed}")
     _print_false_alarms([tally for tally in tallies if not tally.planted], markets)
     _print_power([tally for tally in tallies if tally.planted])

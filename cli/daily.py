@@ -7,7 +7,6 @@ import typer
 from foldhouse.cli import study_options as option
 from foldhouse.cli.console import workspace_of
 from foldhouse.cli.fetch import fetch_for_study
-from foldhouse.workspace import Workspace
 
 if TYPE_CHECKING:
     from foldhouse.settings.daily import DailySettings
@@ -48,47 +47,23 @@ def run_daily(
 ) -> None:
     """Can tomorrow's return be forecast?"""
     from foldhouse.cli.summary import print_daily_run
+    from foldhouse.flows.daily import daily_study
 
     workspace, settings = workspace_of(context), daily_settings(context)
     if fetch:
         fetch_for_study(workspace, settings.tickers)
-    print_daily_run(workspace, study(workspace, settings))
+    print_daily_run(workspace, daily_study(workspace, settings))
 
 
 def build(context: typer.Context) -> None:
     from foldhouse.cli.summary import print_notes
-    from foldhouse.flows.server import prefect_server
+    from foldhouse.flows.daily import build_only
 
     workspace, settings = workspace_of(context), daily_settings(context)
-    _refuse_unknown_names(workspace, settings)
-    with prefect_server(workspace):
-        from foldhouse.flows.daily import build_only
-
-        run_id = build_only(workspace, settings)
+    run_id = build_only(workspace, settings)
     print("Built features.daily and targets.daily, and the gate let them pass.")
     print_notes(workspace, run_id)
 
 
 def daily_settings(context: typer.Context) -> "DailySettings":
     return option.given_settings(context, "daily").daily
-
-
-def study(workspace: Workspace, settings: "DailySettings") -> str:
-    from foldhouse.flows.server import prefect_server
-
-    _refuse_unknown_names(workspace, settings)
-    with prefect_server(workspace):
-        from foldhouse.flows.daily import daily_study
-
-        return daily_study(workspace, settings)
-
-
-def _refuse_unknown_names(workspace: Workspace, settings: "DailySettings") -> None:
-    """The flow would refuse them too, but only once Prefect has started."""
-    from foldhouse.ml.registry import choose_models
-    from foldhouse.warehouse.listings import resolve_tickers
-    from foldhouse.warehouse.store import connect
-
-    choose_models(settings.models)
-    with connect(workspace) as connection:
-        resolve_tickers(connection, settings.tickers)

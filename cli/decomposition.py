@@ -41,7 +41,7 @@ def run_decomposition(
     device: option.Device = None,
 ) -> None:
     """Do SSA, VMD and a BiGRU forecast tomorrow's close?"""
-    from foldhouse.flows.server import prefect_server
+    from foldhouse.flows.decomposition import decomposition_study
     from foldhouse.ml.decomposition.models import choose_pairs
     from foldhouse.warehouse.listings import resolve_tickers
     from foldhouse.warehouse.store import connect
@@ -52,10 +52,7 @@ def run_decomposition(
     choose_pairs(settings.models)
     with connect(workspace) as connection:
         resolve_tickers(connection, settings.tickers)
-    with prefect_server(workspace):
-        from foldhouse.flows.decomposition import decomposition_study
-
-        run_id = decomposition_study(workspace, settings)
+    run_id = decomposition_study(workspace, settings)
     print_decomposition_run(workspace, run_id)
 
 

@@ -17,19 +17,16 @@ def demo(context: typer.Context) -> None:
     from foldhouse.cli.minute import print_minute_run
     from foldhouse.cli.revenue import print_revenue_run
     from foldhouse.cli.summary import print_daily_run
-    from foldhouse.flows.server import prefect_server
+    from foldhouse.flows.demo import demo_daily, demo_decomposition
+    from foldhouse.flows.minute_demo import demo_minute
+    from foldhouse.flows.revenue import demo_revenue
 
     workspace = workspace_of(context)
     _refuse_a_users_workspace(workspace)
-    with prefect_server(workspace):
-        from foldhouse.flows.demo import demo_daily, demo_decomposition
-        from foldhouse.flows.minute_demo import demo_minute
-        from foldhouse.flows.revenue import demo_revenue
-
-        print_daily_run(workspace, demo_daily(workspace))
-        print_revenue_run(workspace, demo_revenue(workspace))
-        print_minute_run(workspace, demo_minute(workspace))
-        print_decomposition_run(workspace, demo_decomposition(workspace))
+    print_daily_run(workspace, demo_daily(workspace))
+    print_revenue_run(workspace, demo_revenue(workspace))
+    print_minute_run(workspace, demo_minute(workspace))
+    print_decomposition_run(workspace, demo_decomposition(workspace))
     place = f"-w {shlex.quote(str(workspace.root))} " if context.find_root().params["workspace"] else ""
     print(f'\nTry: foldhouse {place}sql "{QUERY}"')
 

@@ -57,14 +57,11 @@ def macro(
     ] = None,
 ) -> None:
     """Series from FRED. With FRED_API_KEY set, every vintage; without it, revised values only."""
-    from foldhouse.flows.server import prefect_server
+    from foldhouse.flows.fetch import fetch_macro
 
     workspace = workspace_of(context)
     names, settings = _names(workspace, FRED, [*(series or []), *(more or [])]), _settings(workspace)
-    with prefect_server(workspace, preload=()):
-        from foldhouse.flows.fetch import fetch_macro
-
-        finish(fetch_macro(workspace, names, settings))
+    finish(fetch_macro(workspace, names, settings))
 
 
 @app.command()
@@ -72,7 +69,7 @@ def minutes(
     context: typer.Context, tickers: Names = None, more: MoreNames = None, start: Day = None, end: Day = None
 ) -> None:
     """One-minute bars from Massive, with MASSIVE_API_KEY: by default two years at first, up to yesterday."""
-    from foldhouse.flows.server import prefect_server
+    from foldhouse.flows.fetch import fetch_minutes
     from foldhouse.warehouse.services.massive import massive_key
 
     workspace = workspace_of(context)
@@ -83,10 +80,7 @@ def minutes(
     )
     span = _span(start, end)
     massive_key()
-    with prefect_server(workspace, preload=()):
-        from foldhouse.flows.fetch import fetch_minutes
-
-        finish(fetch_minutes(workspace, symbols, settings, *span))
+    finish(fetch_minutes(workspace, symbols, settings, *span))
 
 
 def fetch_for_study(workspace: Workspace, tickers: Sequence[str]) -> None:
@@ -113,13 +107,10 @@ def finish(load: "Load") -> None:
 def _fetch_prices(
     workspace: Workspace, tickers: list[str], start: date | None, exchange: str | None
 ) -> "Load":
-    from foldhouse.flows.server import prefect_server
+    from foldhouse.flows.fetch import fetch_prices
 
     settings = _settings(workspace)
-    with prefect_server(workspace, preload=["yfinance"]):
-        from foldhouse.flows.fetch import fetch_prices
-
-        return fetch_prices(workspace, tickers, settings, start, exchange)
+    return fetch_prices(workspace, tickers, settings, start, exchange)
 
 
 def _settings(workspace: Workspace) -> "ServicesSettings":

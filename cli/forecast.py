@@ -6,7 +6,7 @@ import typer
 
 from foldhouse.cli import study_options as option
 from foldhouse.cli.console import print_rows, workspace_of
-from foldhouse.cli.daily import DailyModels, Horizons, daily_settings, study
+from foldhouse.cli.daily import DailyModels, Horizons, daily_settings
 from foldhouse.errors import InputError
 from foldhouse.workspace import Workspace
 
@@ -32,19 +32,17 @@ def forecast(
 ) -> None:
     """Forecast the next trading day, beside each model's walk-forward record."""
     from foldhouse.cli.summary import print_caveats, print_notes
-    from foldhouse.flows.server import prefect_server
+    from foldhouse.flows.daily import daily_study
+    from foldhouse.flows.illustration import draw_paths
 
     workspace, settings = workspace_of(context), daily_settings(context)
     if path and 1 not in settings.horizons:
         raise InputError("--path steps a day at a time, so it needs --horizon 1.")
-    run_id = study(workspace, settings)
+    run_id = daily_study(workspace, settings)
     print_caveats(workspace, run_id)
     _print_forecasts(workspace, run_id, settings.seed)
     if path:
-        with prefect_server(workspace):
-            from foldhouse.flows.illustration import draw_paths
-
-            draw_paths(workspace, run_id, path)
+        draw_paths(workspace, run_id, path)
         _print_paths(workspace, run_id)
     print_notes(workspace, run_id)
 

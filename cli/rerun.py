@@ -14,17 +14,14 @@ def rerun(
     jobs: option.Jobs = None,
 ) -> None:
     """Repeat a run on its frozen rows and say whether it matched. Exits 1 if it did not."""
-    from foldhouse.flows.server import prefect_server
+    from foldhouse.flows.rerun import repeat_run
     from foldhouse.warehouse.runs import find_run
     from foldhouse.warehouse.store import connect
 
     workspace = workspace_of(context)
     with connect(workspace) as connection:
         run = find_run(connection, name)
-    with prefect_server(workspace):
-        from foldhouse.flows.rerun import repeat_run
-
-        repeat = repeat_run(workspace, run, jobs)
+    repeat = repeat_run(workspace, run, jobs)
     print_rows(["model", "predictions", "differing", "largest_difference"], repeat.models)
     if repeat.matched:
         print(f"Run {run.run_id} matched: every prediction is identical.")

@@ -40,7 +40,7 @@ def run_revenue(
     device: Annotated[str | None, typer.Option(hidden=True)] = None,
 ) -> None:
     """Which firms will outgrow their industry next year?"""
-    from foldhouse.flows.server import prefect_server
+    from foldhouse.flows.revenue import revenue_study
     from foldhouse.warehouse.revenue_build import require_filings
     from foldhouse.warehouse.store import connect
 
@@ -48,20 +48,14 @@ def run_revenue(
     settings = option.given_settings(context, "revenue").revenue
     with connect(workspace) as connection:
         require_filings(connection)
-    with prefect_server(workspace):
-        from foldhouse.flows.revenue import revenue_study
-
-        print_revenue_run(workspace, revenue_study(workspace, settings))
+    print_revenue_run(workspace, revenue_study(workspace, settings))
 
 
 def build(workspace: Workspace, settings: "RevenueSettings") -> None:
     from foldhouse.cli.summary import print_notes
-    from foldhouse.flows.server import prefect_server
+    from foldhouse.flows.revenue import build_only
 
-    with prefect_server(workspace):
-        from foldhouse.flows.revenue import build_only
-
-        run_id = build_only(workspace, settings)
+    run_id = build_only(workspace, settings)
     print("Built features.revenue, targets.revenue and quality.sec_audit, and the gate let them pass.")
     print_notes(workspace, run_id)
 

@@ -7,11 +7,11 @@ from datetime import date
 
 import numpy as np
 import pyarrow as pa
-from prefect import flow
 from scipy import stats
 
 from foldhouse.flows.daily import daily_study
 from foldhouse.flows.daily_gate import WARM_UP
+from foldhouse.flows.tracking import flow
 from foldhouse.ml.models import planted_rule
 from foldhouse.ml.simulation import Market, planted, simulate_bars
 from foldhouse.settings.daily import DailySettings
@@ -32,7 +32,7 @@ def detectable_edge(days: int, horizon: int) -> float:
     return float((stats.norm.isf(0.05) + stats.norm.ppf(0.8)) / 2 / np.sqrt(np.ceil(days / horizon)))
 
 
-@flow(name="calibration")
+@flow("calibration")
 def calibrate(settings: DailySettings, markets: int, days: int) -> list[Tally]:
     """`markets` with no signal, then as many with a planted one for each horizon. Each has `days` test days."""
     log.info("Simulating %d markets with no signal", markets)

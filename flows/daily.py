@@ -5,13 +5,12 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from prefect import flow
-
 from foldhouse.expectations.training import check_stored_results
 from foldhouse.flows.analysis import analyse
 from foldhouse.flows.daily_gate import Gated, build_and_gate
 from foldhouse.flows.daily_training import probe_training, train_to_folder
-from foldhouse.flows.runs import Run, recorded_run, step
+from foldhouse.flows.runs import Run, recorded_run
+from foldhouse.flows.tracking import flow, step
 from foldhouse.ml.fold_cache import FoldCache, digest
 from foldhouse.ml.registry import Recipe, choose_models
 from foldhouse.ml.series import seeded
@@ -37,7 +36,7 @@ NOT_A_TRIAL = {
 }
 
 
-@flow(name="daily-study")
+@flow("daily-study")
 def daily_study(workspace: Workspace, settings: DailySettings) -> str:
     """Build, gate, train, store and report. Returns the run's id."""
     recipes = choose_models(settings.models, settings.target == "price")
@@ -48,7 +47,7 @@ def daily_study(workspace: Workspace, settings: DailySettings) -> str:
     return run.run_id
 
 
-@flow(name="build")
+@flow("build")
 def build_only(workspace: Workspace, settings: DailySettings) -> str:
     """dbt and the gate, with no training."""
     with recorded_run(workspace, "build", settings) as run, writing(workspace) as draft:

@@ -80,7 +80,7 @@ def train_to_folder(
 ) -> None:
     """Write `<table>/<part>.parquet` for each table of `results`."""
     fits = reused = 0
-    with workers(settings.jobs) as pool:
+    with workers(settings.jobs, settings.cluster) as pool:
         for part, batch in enumerate(batches(rows, settings, note)):
             names = list(dict.fromkeys(series.ticker for series in batch))
             log.info(

@@ -6,8 +6,6 @@ from copy import deepcopy
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from prefect import flow
-
 from foldhouse.expectations import daily_features as leaks
 from foldhouse.expectations.bar_quality import check_bars
 from foldhouse.expectations.check import count_failures
@@ -15,7 +13,8 @@ from foldhouse.features import MARKET_SERIES
 from foldhouse.flows.daily import NOT_A_TRIAL, store_results
 from foldhouse.flows.daily_gate import RUN_MODELS, choose_tickers
 from foldhouse.flows.decomposition_training import check_bands, pipelines, probe_training, train_to_folder
-from foldhouse.flows.runs import Run, recorded_run, step
+from foldhouse.flows.runs import Run, recorded_run
+from foldhouse.flows.tracking import flow, step
 from foldhouse.ml.decomposition.layout import bars_needed
 from foldhouse.ml.decomposition.models import BASELINES, choose_pairs, model_names
 from foldhouse.ml.fold_cache import FoldCache, digest
@@ -36,7 +35,7 @@ class Built:
     run: Run  # as it stood when the rows were frozen, with their notes and checks
 
 
-@flow(name="decomposition-study")
+@flow("decomposition-study")
 def decomposition_study(workspace: Workspace, settings: DecompositionSettings) -> str:
     """Returns the run's id. A whole-series run follows its causal twin, on the very same rows."""
     causal = settings.model_copy(update={"protocol": "causal"})

@@ -76,7 +76,7 @@ def probe_training(pipeline: Pipeline) -> list[Check]:
 def train_to_folder(
     rows: FrozenRows, settings: DecompositionSettings, cache: FoldCache, folder: Path
 ) -> None:
-    with workers(settings.jobs) as pool:
+    with workers(settings.jobs, settings.cluster) as pool:
         for part, pipeline in enumerate(pipelines(rows, settings, cache)):
             log.info("Training on %s", pipeline.prices.series.ticker)
             decomposed = pipeline.decompose()

@@ -3,10 +3,9 @@
 import logging
 from datetime import date
 
-from prefect import flow
-
 from foldhouse.flows.daily import daily_study
 from foldhouse.flows.decomposition import decomposition_study
+from foldhouse.flows.tracking import flow
 from foldhouse.settings.daily import DailySettings
 from foldhouse.settings.decomposition import DecompositionSettings
 from foldhouse.warehouse.bars import land_bars
@@ -17,7 +16,7 @@ from foldhouse.workspace import Workspace
 log = logging.getLogger(__name__)
 
 
-@flow(name="demo-daily")
+@flow("demo-daily")
 def demo_daily(workspace: Workspace) -> str:
     log.info("Loading real S&P 500 and NASDAQ bars for 1999-2018, as shipped with the arch package")
     with writing(workspace) as draft:

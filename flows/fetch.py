@@ -8,13 +8,12 @@ from datetime import date
 from typing import TypeVar
 
 import pyarrow as pa
-from prefect import flow, task
-from prefect.cache_policies import NO_CACHE
 from rich.console import Console
 from rich.progress import track
 
 from foldhouse.errors import InputError
 from foldhouse.flows.load import loading
+from foldhouse.flows.tracking import flow, step
 from foldhouse.settings.services import ServicesSettings
 from foldhouse.warehouse import dbt, held
 from foldhouse.warehouse.bars import Delivery, Landing, deliveries_of
@@ -33,7 +32,7 @@ log = logging.getLogger(__name__)
 Answer = TypeVar("Answer")
 
 
-@flow(name="fetch-prices")
+@flow("fetch-prices")
 def fetch_prices(
     workspace: Workspace,
     tickers: list[str],
@@ -58,7 +57,7 @@ def fetch_prices(
     return load
 
 
-@flow(name="fetch-macro")
+@flow("fetch-macro")
 def fetch_macro(workspace: Workspace, series: list[str], settings: ServicesSettings) -> Load:
     series = list(dict.fromkeys(name.upper() for name in series))
     stored = held.held_vintages(workspace, series, FRED)
@@ -76,7 +75,7 @@ def fetch_macro(workspace: Workspace, series: list[str], settings: ServicesSetti
     return load
 
 
-@flow(name="fetch-minutes")
+@flow("fetch-minutes")
 def fetch_minutes(
     workspace: Workspace,
     symbols: list[str],
@@ -115,8 +114,7 @@ def _ask_each(
 ) -> Iterator[tuple[str, Answer]]:
     """One task for each name. After a block nothing more is asked, since asking would prolong it."""
 
-    @task(name=f"ask-{service.lower()}", task_run_name="{name}", cache_policy=NO_CACHE, persist_result=False)
-    def step(name: str) -> Answer:
+    def ask_service(name: str) -> Answer:
         return ask(name)
 
     terminal = sys.stderr.isatty()
@@ -126,7 +124,7 @@ def _ask_each(
         if not terminal:
             log.info("%s: %s (%d of %d)", service, name, at + 1, len(names))
         try:
-            yield name, step(name)
+            yield name, step(ask_service, f"{service} {{name}}")(name)
         except (ServiceError, InputError) as error:
             failures.append(Entry(service, name, error=f"{name}: {error}"))
             if isinstance(error, BlockedError):

@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from itertools import islice
 from math import exp
 
-from prefect import flow
-
 from foldhouse.flows.daily_training import batches
 from foldhouse.flows.reporting import report_run
+from foldhouse.flows.tracking import flow
 from foldhouse.ml.fold_cache import FoldCache
 from foldhouse.ml.recursive_path import recursive_returns
 from foldhouse.ml.registry import choose_models
@@ -27,7 +26,7 @@ from foldhouse.workspace import Workspace
 log = logging.getLogger(__name__)
 
 
-@flow(name="illustrative-paths")
+@flow("illustrative-paths")
 def draw_paths(workspace: Workspace, run_id: str, days: int) -> None:
     """One path for each ticker and one-day model that reads features, so neither baselines nor stacks."""
     with connect(workspace) as connection:

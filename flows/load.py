@@ -1,4 +1,4 @@
-"""Load files. These are plain functions: a load is over before Prefect would have started."""
+"""Load files into `raw`."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator

@@ -5,12 +5,12 @@ from dataclasses import asdict, replace
 
 import numpy as np
 import pyarrow as pa
-from prefect import flow
 
 from foldhouse.expectations.check import Check
 from foldhouse.expectations.minute import check_rebuilds, check_stored_calls, check_windows
 from foldhouse.flows.minute_training import Plan, Results, calls_table, train_models
-from foldhouse.flows.runs import Run, recorded_run, step
+from foldhouse.flows.runs import Run, recorded_run
+from foldhouse.flows.tracking import flow, step
 from foldhouse.ml.fold_cache import FoldCache, digest
 from foldhouse.ml.minute.models import Problem
 from foldhouse.ml.minute.sample import WINDOW, MinuteFold
@@ -27,7 +27,7 @@ log = logging.getLogger(__name__)
 RULES = ("reversal", "majority")  # they learn nothing, and get no verdict
 
 
-@flow(name="minute-study")
+@flow("minute-study")
 def minute_study(workspace: Workspace, settings: MinuteSettings) -> str:
     """Build, gate, train and store. Returns the run's id."""
     with recorded_run(workspace, "minute", settings) as run:

@@ -6,9 +6,9 @@ from datetime import date
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-from prefect import flow
 
 from foldhouse.flows.minute import minute_study
+from foldhouse.flows.tracking import flow
 from foldhouse.ml.minute.simulation import MinuteMarket
 from foldhouse.settings.minute import MinuteSettings
 from foldhouse.warehouse.calendars import sessions_of
@@ -31,7 +31,7 @@ def simulated_bars(ticker: str, market: MinuteMarket, first: date, last: date, s
     return pa.Table.from_pandas(market.bars(starts, seed).assign(ticker=ticker))
 
 
-@flow(name="demo-minute")
+@flow("demo-minute")
 def demo_minute(workspace: Workspace) -> str:
     log.info("Simulating minute bars: a random walk that bounces between a bid and an ask")
     bars = simulated_bars("SIM-BOUNCE", MinuteMarket(prices_a_minute=1), date(2024, 9, 3), date(2024, 12, 31))

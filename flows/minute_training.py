@@ -48,10 +48,12 @@ def train_models(plan: Plan, settings: MinuteSettings, cache: FoldCache) -> Resu
     finished = {job: calls for job in jobs if (calls := cache.get(keys[job]))}
     pending = [job for job in jobs if job not in finished]
     log.info("Training %d models on %s windows", len(settings.chosen_models), f"{len(plan.windows):,}")
+    if settings.cluster:
+        log.info("The minute study reads its windows from this workspace, so it does not use the cluster.")
     with workers(settings.jobs) as pool:
         # Starting a worker takes longer than a small network does, and a GPU is one device.
         slow = [job for job in pending if job.model in NETWORKS and not plan.options.small]
-        in_parallel = pool.count > 1 and len(slow) > 1 and plan.options.device == "cpu"
+        in_parallel = pool.would_help(len(slow) > 1 and plan.options.device == "cpu")
         futures = {job: pool.submit(run_minute_job, job) for job in pending} if in_parallel else {}
         for job in pending:
             finished[job] = futures[job].result() if futures else run_minute_job(job)

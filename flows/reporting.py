@@ -2,10 +2,10 @@
 
 import logging
 import re
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from foldhouse.flows.tracking import is_tracked
 from foldhouse.reports.quality import check_totals, write_quality_report
 from foldhouse.reports.reader import Reader, reading
 from foldhouse.reports.run_list import write_run_list
@@ -29,8 +29,7 @@ def report_run(workspace: Workspace, run_id: str, settings: ReportSettings) -> N
                 write_run_report(workspace, reader, settings.ticker_pages)
         with _or_warn("list the runs", run_id):
             write_run_list(workspace)
-        # A command that runs no flow should not pay for importing Prefect.
-        if "prefect" in sys.modules:
+        if is_tracked():
             with _or_warn("attach the verdict to the flow run", run_id):
                 _attach_artifacts(reader)
 

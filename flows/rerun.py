@@ -5,11 +5,10 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from prefect import flow
-
 from foldhouse.errors import InputError
 from foldhouse.flows import daily_training, decomposition_training
 from foldhouse.flows.revenue import repeat_revenue
+from foldhouse.flows.tracking import flow
 from foldhouse.ml.fold_cache import FoldCache
 from foldhouse.ml.registry import choose_models
 from foldhouse.settings.daily import DailySettings
@@ -34,7 +33,7 @@ def _train_decomposition(rows: FrozenRows, stored: dict[str, Any], folder: Path)
 TRAININGS = {"daily": _train_daily, "decomposition": _train_decomposition}
 
 
-@flow(name="rerun")
+@flow("rerun")
 def repeat_run(workspace: Workspace, run: StoredRun, jobs: int | None = None) -> Repeat:
     if run.study not in (*TRAININGS, "revenue", "minute") or run.status != "finished":
         raise InputError(

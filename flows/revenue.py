@@ -6,14 +6,14 @@ from pathlib import Path
 
 import pandas as pd
 import pyarrow as pa
-from prefect import flow
 
 from foldhouse.expectations.check import Check, count_failures
 from foldhouse.expectations.revenue import check_labels_known, check_tables, check_whitelist
 from foldhouse.expectations.training import check_forecasts_ignore_future
 from foldhouse.flows.revenue_rows import StudyRows, describe_filings, study_rows
-from foldhouse.flows.runs import Run, recorded_run, step
+from foldhouse.flows.runs import Run, recorded_run
 from foldhouse.flows.sec import load_sec
+from foldhouse.flows.tracking import flow, step
 from foldhouse.flows.workers import workers
 from foldhouse.ml.fold_cache import FoldCache, digest
 from foldhouse.ml.revenue.study import Probe, entrants, fold_table, result_tables, walk
@@ -34,7 +34,7 @@ FAILED_BY_FISCAL_YEARS = {"filed_by_then", "truncation", "label_truncation", "la
 WORTH_WORKERS = 10**8
 
 
-@flow(name="revenue-study")
+@flow("revenue-study")
 def revenue_study(workspace: Workspace, settings: RevenueSettings) -> str:
     """Build, gate, train, store and report. Returns the run's id."""
     with recorded_run(workspace, "revenue", settings) as run:
@@ -43,7 +43,7 @@ def revenue_study(workspace: Workspace, settings: RevenueSettings) -> str:
     return run.run_id
 
 
-@flow(name="build-revenue")
+@flow("build-revenue")
 def build_only(workspace: Workspace, settings: RevenueSettings) -> str:
     """dbt and the gate, with no training."""
     with recorded_run(workspace, "build", settings) as run, writing(workspace) as draft:
@@ -54,7 +54,7 @@ def build_only(workspace: Workspace, settings: RevenueSettings) -> str:
     return run.run_id
 
 
-@flow(name="demo-revenue")
+@flow("demo-revenue")
 def demo_revenue(workspace: Workspace) -> str:
     log.info("Writing SIMULATED filers as the SEC's quarterly ZIPs, and loading those")
     with tempfile.TemporaryDirectory() as folder:
@@ -99,8 +99,8 @@ def train_cohorts(settings: RevenueSettings, rows: StudyRows, cache: FoldCache) 
         "Ranking cohorts %d to %d on %d features", folds[0].fold_id, folds[-1].fold_id, len(cohorts.features)
     )
     work = sum(len(fold.train) for fold in folds) * len(cohorts.features) * settings.rounds * settings.seeds
-    with workers(settings.jobs) as pool:
-        mapper = pool.map if pool.count > 1 and work > WORTH_WORKERS else map
+    with workers(settings.jobs, settings.cluster) as pool:
+        mapper = pool.map if pool.would_help(work > WORTH_WORKERS) else map
         rankings = walk(cohorts, folds, field, cache, mapper)
     return result_tables(cohorts, folds, field, rankings) | {
         "revenue_firms": rows.firms,

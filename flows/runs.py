@@ -6,9 +6,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from prefect import task
-from prefect.cache_policies import NO_CACHE
-
 from foldhouse import interrupts
 from foldhouse.errors import GateError
 from foldhouse.expectations.check import Check
@@ -23,9 +20,6 @@ from foldhouse.workspace import Workspace
 log = logging.getLogger(__name__)
 
 NAMED_FAILURES = 8
-
-# A step of a study. Prefect would otherwise hash its arguments, which takes seconds for large ones.
-step = task(cache_policy=NO_CACHE, persist_result=False)
 
 
 @dataclass

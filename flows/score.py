@@ -1,4 +1,4 @@
-"""Judge forecasts made elsewhere. A plain function: it is over before Prefect would have started."""
+"""Judge forecasts made elsewhere."""
 
 import pandas as pd
 

@@ -10,12 +10,15 @@ from hypothesis import settings
 
 from benchmarks.markets import land, random_bars
 from foldhouse.cli.main import app, main
+from foldhouse.flows.api_server import own_server
 from foldhouse.warehouse.daily_build import build_daily
 from foldhouse.warehouse.store import connect, writing
 from foldhouse.workspace import Workspace
 
 # Tests run side by side, and OpenMP threads that spin while they wait would starve each other.
 os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+# Tests never report to a server of the user's.
+os.environ.pop("PREFECT_API_URL", None)
 
 REAL_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 
@@ -36,6 +39,28 @@ def real_data():
     if not REAL_DATA.is_dir():
         pytest.skip("the real data is not beside this checkout")
     return REAL_DATA
+
+
+@pytest.fixture(scope="session")
+def prefect_address(tmp_path_factory):
+    home = tmp_path_factory.mktemp("prefect")
+    with own_server(home, port=0) as address, pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PREFECT_HOME", str(home))
+        yield address
+
+
+@pytest.fixture
+def prefect_api(prefect_address, monkeypatch):
+    """Flows report to a real server, and this is a client of it."""
+    from prefect import get_client
+    from prefect.settings import PREFECT_API_URL, PREFECT_LOGGING_TO_API_ENABLED, temporary_settings
+
+    monkeypatch.setenv("PREFECT_API_URL", url := f"{prefect_address}/api")
+    with (
+        temporary_settings({PREFECT_API_URL: url, PREFECT_LOGGING_TO_API_ENABLED: False}),
+        get_client(sync_client=True) as client,
+    ):
+        yield client
 
 
 @pytest.fixture

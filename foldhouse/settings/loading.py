@@ -4,17 +4,19 @@ import os
 import tomllib
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
-from typing import Any
+from typing import Any, Self
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field, ValidationError, model_validator
 from pydantic_settings import BaseSettings, InitSettingsSource, PydanticBaseSettingsSource, SettingsConfigDict
 
 from foldhouse.errors import InputError
+from foldhouse.settings.cluster import ClusterSettings
 from foldhouse.settings.daily import DailySettings
 from foldhouse.settings.decomposition import DecompositionSettings
 from foldhouse.settings.minute import MinuteSettings
 from foldhouse.settings.reports import ReportSettings
 from foldhouse.settings.revenue import RevenueSettings
+from foldhouse.settings.section import StudySettings
 from foldhouse.settings.services import ServicesSettings
 from foldhouse.workspace import Workspace
 
@@ -28,6 +30,14 @@ class Settings(BaseSettings):
     services: ServicesSettings = Field(default_factory=ServicesSettings)
     minute: MinuteSettings = Field(default_factory=MinuteSettings)
     revenue: RevenueSettings = Field(default_factory=RevenueSettings)
+    cluster: ClusterSettings = Field(default_factory=ClusterSettings)
+
+    @model_validator(mode="after")
+    def hand_studies_the_cluster(self) -> Self:
+        for name, section in self:
+            if isinstance(section, StudySettings) and not section.cluster:
+                setattr(self, name, section.model_copy(update={"cluster": self.cluster.address}))
+        return self
 
 
 def load_settings(

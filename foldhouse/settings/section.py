@@ -32,6 +32,8 @@ class StudySettings(Section):
     models: Names = Field(default_factory=list)
     jobs: int | None = Field(None, ge=1, le=1024)
     device: Literal["auto", "cpu", "cuda"] = "auto"
+    # [cluster] address. It changes no result, so it is not stored with a run.
+    cluster: str = Field("", exclude=True)
 
     @model_validator(mode="before")
     @classmethod

@@ -40,7 +40,7 @@ def test_ctrl_c_ends_a_run_and_its_workers_without_a_traceback(market, query, tm
     with subprocess.Popen([*command, *options], stderr=subprocess.PIPE, text=True, process_group=0) as run:
         wait_until(lambda: (tmp_path / "training").exists() or run.poll() is not None)
         os.killpg(run.pid, signal.SIGINT)
-        # Workers and the server share this pipe, so it closes only once all of them have ended.
+        # Workers share this pipe, so it closes only once all of them have ended.
         _, progress = run.communicate(timeout=120)
     assert run.returncode == 130, progress
     assert "Traceback" not in progress

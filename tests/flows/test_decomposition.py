@@ -10,7 +10,7 @@ import pytest
 import talib
 
 from foldhouse.errors import GateError
-from foldhouse.flows.server import prefect_server
+from foldhouse.flows.decomposition import decomposition_study
 from foldhouse.ml.decomposition import bands
 from foldhouse.settings.decomposition import DecompositionSettings
 from foldhouse.warehouse import store
@@ -22,10 +22,7 @@ SMALL = {"preset": "quick", "tickers": "^GSPC", "window": 64, "epochs": 2, "jobs
 
 
 def study(workspace, **given):
-    with prefect_server(workspace):
-        from foldhouse.flows.decomposition import decomposition_study
-
-        return decomposition_study(workspace, DecompositionSettings(**SMALL | given))
+    return decomposition_study(workspace, DecompositionSettings(**SMALL | given))
 
 
 def read(workspace, query, *parameters):
@@ -52,7 +49,7 @@ def studied(tmp_path_factory):
 
 @pytest.fixture
 def workspace(studied, tmp_path):
-    copy = shutil.copytree(studied.root, tmp_path / "workspace", ignore=shutil.ignore_patterns("prefect-*"))
+    copy = shutil.copytree(studied.root, tmp_path / "workspace")
     return Workspace.at(copy)
 
 

@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from foldhouse.flows.server import prefect_server
 from foldhouse.warehouse.store import connect
 from tests.stand_ins import KEY, FredStandIn, MassiveStandIn, Stock, YahooStandIn, trading_days
 
@@ -187,7 +186,7 @@ def test_minutes_without_a_key_say_where_to_put_one(foldhouse, massive, monkeypa
 
 
 def test_no_key_reaches_a_log_an_error_a_table_a_report_or_prefect(
-    foldhouse, workspace, services, massive, monkeypatch, caplog
+    foldhouse, workspace, services, massive, monkeypatch, caplog, prefect_api
 ):
     fred = services[1]
     fred.series = {"UNRATE": [(date(2023, 3, 1), date(2023, 4, 7), 3.5)]}
@@ -203,10 +202,6 @@ def test_no_key_reaches_a_log_an_error_a_table_a_report_or_prefect(
     assert all("***" in results[at].err for at in (0, 2, 3))
     assert KEY not in repr(results) + caplog.text + repr(rows(workspace, "from meta.loads"))
     assert not any(KEY.encode() in path.read_bytes() for path in workspace.root.rglob("*") if path.is_file())
-    with prefect_server(workspace, preload=()):
-        from prefect import get_client
-
-        with get_client(sync_client=True) as client:
-            runs = [*client.read_flow_runs(sort="START_TIME_DESC", limit=4), *client.read_task_runs()]
+    runs = [*prefect_api.read_flow_runs(sort="START_TIME_DESC", limit=4), *prefect_api.read_task_runs()]
     recorded = "".join(run.model_dump_json() for run in runs)
     assert "UNRATE" in recorded and "***" in recorded and KEY not in recorded

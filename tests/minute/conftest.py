@@ -6,7 +6,8 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 
-from foldhouse.flows.server import prefect_server
+from foldhouse.flows.minute import minute_study
+from foldhouse.flows.minute_demo import simulated_bars
 from foldhouse.ml.minute.simulation import MinuteMarket
 from foldhouse.settings.minute import MinuteSettings
 from foldhouse.warehouse.minute.build import build_minute
@@ -27,9 +28,6 @@ def rough_bars():
 @pytest.fixture(scope="package")
 def loaded(tmp_path_factory):
     workspace = Workspace.at(tmp_path_factory.mktemp("minute"))
-    with prefect_server(workspace):
-        from foldhouse.flows.minute_demo import simulated_bars
-
     first, last = date(2024, 9, 3), date(2024, 12, 31)
     tables = [
         simulated_bars("BOUNCE", MinuteMarket(), first, last, seed=1),
@@ -48,10 +46,7 @@ def loaded(tmp_path_factory):
 @pytest.fixture(scope="package")
 def study(loaded):
     def run(workspace=loaded, **settings):
-        with prefect_server(workspace):
-            from foldhouse.flows.minute import minute_study
-
-            return minute_study(workspace, MinuteSettings(preset="quick", device="cpu", **settings))
+        return minute_study(workspace, MinuteSettings(preset="quick", device="cpu", **settings))
 
     return run
 

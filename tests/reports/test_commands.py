@@ -3,7 +3,6 @@
 import pytest
 
 from foldhouse.flows.runs import recorded_run
-from foldhouse.flows.server import prefect_server
 from foldhouse.reports import run_report
 from foldhouse.reports.exhibits import Stage
 from foldhouse.settings.daily import DailySettings
@@ -60,13 +59,11 @@ def test_a_failure_to_draw_loses_no_run(workspace, monkeypatch, query):
     assert run_id in (workspace.reports / "index.html").read_text()
 
 
-def test_a_flow_run_carries_the_verdict_and_the_checks_as_artifacts(workspace):
-    with prefect_server(workspace, preload=()):
-        from prefect import flow, get_client
+def test_a_flow_run_carries_the_verdict_and_the_checks_as_artifacts(workspace, prefect_api):
+    from prefect import flow
 
-        state = flow(lambda: finish_a_run(workspace), name="artifacts")(return_state=True)
-        with get_client(sync_client=True) as client:
-            artifacts = client.read_artifacts()
+    state = flow(lambda: finish_a_run(workspace), name="artifacts")(return_state=True)
+    artifacts = prefect_api.read_artifacts()
     attached = {a.key: str(a.data) for a in artifacts if a.flow_run_id == state.state_details.flow_run_id}
     assert attached["foldhouse-verdict"].startswith("# No evidence of skill")
     assert r"\<b\>x\</b\>" in attached["foldhouse-verdict"]

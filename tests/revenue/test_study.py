@@ -36,7 +36,7 @@ def studied(compiled, tmp_path_factory):
 
 @pytest.fixture
 def filers(studied, workspace):
-    shutil.copytree(studied.root, workspace.root, ignore=shutil.ignore_patterns("prefect-*"))
+    shutil.copytree(studied.root, workspace.root)
     return workspace
 
 

@@ -1,0 +1,87 @@
+"""A Prefect server with its UI, on loopback, for the life of the process that started it.
+
+`prefect server start` would outlive a parent that is killed, and would answer any web page that the user visits.
+"""
+
+import os
+import socket
+import subprocess
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import httpx
+
+from foldhouse.errors import FoldhouseError, InputError
+
+USUAL_PORT = 4200
+START_SECONDS = 300
+
+
+@contextmanager
+def own_server(home: Path, port: int | None = None) -> Iterator[str]:
+    """Yield the UI's address; the API is at /api. With no port: the usual one, or any that is free."""
+    home.mkdir(parents=True, exist_ok=True)
+    log = home / "server.log"
+    with (
+        log.open("w") as errors,
+        subprocess.Popen(
+            [sys.executable, "-m", __name__, home, *([] if port is None else [str(port)])],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=errors,
+            # Ctrl-C is for this process, which still has its interrupted flows to report.
+            start_new_session=True,
+        ) as server,
+    ):
+        assert server.stdout is not None
+        if not (address := server.stdout.readline().decode().strip()):
+            raise InputError(f"Port {port} cannot be used. Pass another with --port.")
+        try:
+            # The port is open already, and the request waits there until the server is up.
+            httpx.get(f"{address}/api/health", timeout=START_SECONDS, trust_env=False).raise_for_status()
+        except httpx.HTTPError:
+            raise FoldhouseError(f"Prefect's server did not start. See {log}.") from None
+        yield address
+
+
+def _serve(home: Path, port: int | None) -> None:
+    listener = _listen(port)
+    address = f"http://127.0.0.1:{listener.getsockname()[1]}"
+    print(address, flush=True)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    os.environ.update(
+        PREFECT_HOME=str(home),
+        PREFECT_SERVER_UI_API_URL="/api",
+        PREFECT_SERVER_UI_STATIC_DIRECTORY=str(home / "ui"),
+        PREFECT_SERVER_UI_SHOW_PROMOTIONAL_CONTENT="false",
+        PREFECT_SERVER_API_CORS_ALLOWED_ORIGINS=address,
+        PREFECT_SERVER_REGISTER_BLOCKS_ON_START="false",
+    )
+    import uvicorn
+    from prefect.server.api.server import create_app
+    from starlette.middleware.trustedhost import TrustedHostMiddleware
+
+    app = TrustedHostMiddleware(create_app(final=True), ["127.0.0.1", "localhost"])
+    uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listener])
+
+
+def _listen(port: int | None) -> socket.socket:
+    try:
+        return socket.create_server(("127.0.0.1", USUAL_PORT if port is None else port))
+    except OSError:
+        if port is not None:
+            raise
+        return socket.create_server(("127.0.0.1", 0))
+
+
+def _end_with_parent() -> None:
+    """The parent's end of stdin closes however it ends. SQLite keeps every committed write."""
+    os.read(sys.stdin.fileno(), 1)
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    _serve(Path(sys.argv[1]), int(sys.argv[2]) if sys.argv[2:] else None)

@@ -1,0 +1,56 @@
+"""Worker processes on this machine. None outlives the process that started it, however that ends."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
+from contextlib import contextmanager
+from typing import Any
+
+from foldhouse.errors import FoldhouseError
+
+
+class _Pool(ProcessPoolExecutor):
+    """Ctrl-C reaches every process of the terminal, and only the parent should answer it."""
+
+    def submit(self, work: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> Future[Any]:
+        if sys.platform == "win32":
+            return super().submit(work, *arguments, **keywords)
+        # A worker starts inside this call and inherits the mask, which covers the seconds of its imports too.
+        mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        try:
+            return super().submit(work, *arguments, **keywords)
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+
+
+@contextmanager
+def local_processes(count: int) -> Iterator[Executor]:
+    others = set(multiprocessing.active_children())
+    with _Pool(count, multiprocessing.get_context("spawn"), _follow_the_parent) as pool:
+        try:
+            yield pool
+        except BrokenExecutor:
+            raise FoldhouseError(
+                "A worker process died, most often for want of memory. Run again, with fewer --jobs: "
+                "the finished folds are kept."
+            ) from None
+        finally:
+            # Whatever they still do is not wanted, and unloading their libraries would take a second.
+            for worker in set(multiprocessing.active_children()) - others:
+                worker.kill()
+
+
+def _follow_the_parent() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+    def end_with_parent() -> None:
+        parent = multiprocessing.parent_process()
+        assert parent is not None
+        parent.join()
+        os._exit(1)
+
+    threading.Thread(target=end_with_parent, daemon=True).start()

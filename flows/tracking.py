@@ -1,0 +1,62 @@
+"""Flows and their steps run through Prefect wherever there is a server to keep the record.
+
+With no server, Prefect would start a temporary one, which takes seconds and is then thrown away unseen.
+"""
+
+import os
+from collections.abc import Callable
+from functools import wraps
+from typing import ParamSpec, TypeVar
+
+from foldhouse.errors import FoldhouseError
+
+Parameters = ParamSpec("Parameters")
+Result = TypeVar("Result")
+
+
+def is_tracked() -> bool:
+    return bool(os.environ.get("PREFECT_API_URL"))
+
+
+def flow(name: str) -> Callable[[Callable[Parameters, Result]], Callable[Parameters, Result]]:
+    def decorate(function: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
+        @wraps(function)
+        def call(*arguments: Parameters.args, **keywords: Parameters.kwargs) -> Result:
+            if not is_tracked():
+                return function(*arguments, **keywords)
+            import prefect
+
+            require_server()
+            tracked = prefect.flow(function, name=name, validate_parameters=False, persist_result=False)
+            return tracked(*arguments, **keywords)
+
+        return call
+
+    return decorate
+
+
+def step(function: Callable[Parameters, Result], label: str | None = None) -> Callable[Parameters, Result]:
+    """A task of a flow. `label` names each run of it, and may hold `{argument}`."""
+
+    @wraps(function)
+    def call(*arguments: Parameters.args, **keywords: Parameters.kwargs) -> Result:
+        if not is_tracked():
+            return function(*arguments, **keywords)
+        import prefect
+        from prefect.cache_policies import NO_CACHE
+
+        # Prefect would otherwise hash the arguments, which takes seconds for large ones.
+        tracked = prefect.task(function, task_run_name=label, cache_policy=NO_CACHE, persist_result=False)
+        return tracked(*arguments, **keywords)
+
+    return call
+
+
+def require_server() -> None:
+    from prefect import get_client
+
+    with get_client(sync_client=True) as client:
+        if client.api_healthcheck():
+            raise FoldhouseError(
+                "No Prefect server answers at PREFECT_API_URL. Start it, or unset the variable."
+            )

@@ -1,0 +1,7 @@
+"""The [cluster] section."""
+
+from foldhouse.settings.section import Section
+
+
+class ClusterSettings(Section):
+    address: str = ""  # of a Dask scheduler; empty for local processes
