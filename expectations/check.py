@@ -4,12 +4,12 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
-from pathlib import Path
 from typing import Any, Literal
 
+from foldhouse.warehouse.queries import Queries
 from foldhouse.warehouse.store import Connection
 
-QUERIES = Path(__file__).parent / "sql"
+SQL = Queries.beside(__file__)
 SAMPLES = 10
 
 # declared: a protocol that reproduces a published look-ahead said that it would fail this. report: data quality.
@@ -38,7 +38,7 @@ def count_failures(
 
     The query gives every row that it examines, with `subject`, `date`, `failed` and whatever a reader needs.
     """
-    examined = query or (QUERIES / f"{name}.sql").read_text(encoding="utf-8")
+    examined = query or SQL.text(name)
     rows = connection.execute(
         f"""
         select

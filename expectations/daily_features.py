@@ -8,7 +8,7 @@ from functools import partial
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from foldhouse.expectations.check import QUERIES, SAMPLES, Check, count_failures
+from foldhouse.expectations.check import SAMPLES, SQL, Check, count_failures
 from foldhouse.expectations.invariance import Comparison, check_truncation
 from foldhouse.features import MARKET_SERIES
 from foldhouse.warehouse.daily_build import DailyRebuilder, Scaled
@@ -71,7 +71,7 @@ def check_whole_universe(
 
 
 def _instants(source: Connection, sample: Sequence[str], seed: int, on_calendar: bool) -> list[datetime]:
-    query = (QUERIES / "cut_instants.sql").read_text(encoding="utf-8")
+    query = SQL.text("cut_instants")
     rows = source.execute(
         query, {"tickers": list(sample), "seed": seed, "on_calendar": on_calendar}
     ).fetchall()

@@ -10,11 +10,12 @@ from foldhouse.flows.load import loading
 from foldhouse.settings.services import ServicesSettings
 from foldhouse.warehouse.files.options import ReadOptions
 from foldhouse.warehouse.files.table import NO_OPTIONS, find_files
+from foldhouse.warehouse.held import held_quarters
 from foldhouse.warehouse.loads import Entry, Load
 from foldhouse.warehouse.sec.documents import holds_documents, load_documents
 from foldhouse.warehouse.sec.fundamentals import load_table
 from foldhouse.warehouse.sec.landing import Landing
-from foldhouse.warehouse.sec.quarters import load_quarters, loaded_quarters
+from foldhouse.warehouse.sec.quarters import load_quarters
 from foldhouse.warehouse.services import SEC
 from foldhouse.warehouse.services.edgar import Edgar, finished_quarters
 from foldhouse.warehouse.services.http import BlockedError, ServiceError
@@ -49,7 +50,7 @@ def fetch_sec(
     workspace: Workspace, settings: ServicesSettings, first: str | None = None, last: str | None = None
 ) -> Load | None:
     """None if there was nothing to load. What an interrupted fetch had downloaded is not asked for again."""
-    held = loaded_quarters(workspace)
+    held = held_quarters(workspace)
     missing = [quarter for quarter in finished_quarters(first, last, date.today()) if quarter not in held]
     files = [workspace.sec / f"{quarter}.zip" for quarter in missing]
     with closing(Edgar(settings)) as edgar:

@@ -8,7 +8,7 @@ from foldhouse.reports.exhibits import Section, Shown, Stage, Table
 from foldhouse.reports.pages import write_page
 from foldhouse.reports.reader import reading
 from foldhouse.reports.run_report import OUTLINES
-from foldhouse.reports.verdict import has_results, run_row, verdict_of
+from foldhouse.reports.verdict import verdict_of
 from foldhouse.workspace import Workspace
 
 
@@ -17,17 +17,13 @@ def write_comparison(workspace: Workspace, first: str, second: str) -> tuple[Pat
     if first == second:
         raise InputError(f"Both names are run {first}. Name two runs.")
     with reading(workspace, first) as one, reading(workspace, second) as other:
-        runs = [run_row(one), run_row(other)]
+        runs = [one.run, other.run]
         for run in runs:
-            if not has_results(run):
-                raise InputError(
-                    f"Run {run['run_id']} is a {run['status']} {run['study']} run, which has no results."
-                )
-        tables, other_tables = (OUTLINES[run["study"]].comparison for run in runs)
+            if not run.has_results:
+                raise InputError(f"Run {run.run_id} is a {run.status} {run.study} run, which has no results.")
+        tables, other_tables = (OUTLINES[run.study].comparison for run in runs)
         if tables != other_tables:
-            raise InputError(
-                f"A {runs[0]['study']} run and a {runs[1]['study']} run have no score in common."
-            )
+            raise InputError(f"A {runs[0].study} run and a {runs[1].study} run have no score in common.")
         folder = workspace.reports / "comparisons"
         stage = Stage(one, {"run": first, "other": second}, folder, caption="")
         [section] = stage.show([Section("What differed", [Table("runs/changed_settings"), *tables])])

@@ -2,29 +2,28 @@
 
 from pathlib import Path
 
-from foldhouse.reports.pages import records, write_page
+from foldhouse.reports.pages import SQL, records, write_page
 from foldhouse.warehouse.store import connect
 from foldhouse.workspace import Workspace
 
-SQL = Path(__file__).parent / "sql"
 TABLES = {"prices": "raw.daily_bars", "minutes": "raw.minute_bars", "macro": "raw.macro_values"}
-SUSPECT_QUERIES = {"prices": "suspect_daily_bars.sql", "minutes": "suspect_minute_bars.sql"}
+SUSPECT_QUERIES = {"prices": "suspect_daily_bars", "minutes": "suspect_minute_bars"}
 
 
 def write_load_report(workspace: Workspace, load_id: str, kind: str) -> Path:
     with connect(workspace) as connection:
-        entries = records(connection, "from meta.loads where load_id = ?", load_id)
+        entries = records(connection.execute("from meta.loads where load_id = ?", [load_id]))
         [(previous,)] = connection.execute(
             "select max(load_id) from meta.loads where kind = ? and load_id < ?", [kind, load_id]
         ).fetchall()
         samples, suspects, conflicts = [], None, []
         if kind in TABLES:
             query = f"select * exclude (load_id) from {TABLES[kind]} where load_id = ? limit 5"
-            samples = records(connection, query, load_id)
+            samples = records(connection.execute(query, [load_id]))
         if kind in SUSPECT_QUERIES:
-            suspects = records(connection, (SQL / SUSPECT_QUERIES[kind]).read_text(encoding="utf-8"), load_id)
+            suspects = records(SQL.run(connection, SUSPECT_QUERIES[kind], load=load_id))
         if kind == "prices":
-            conflicts = records(connection, (SQL / "load_conflicts.sql").read_text(encoding="utf-8"), load_id)
+            conflicts = records(SQL.run(connection, "load_conflicts", load=load_id))
     return write_page(
         workspace.reports / load_id / "quality.html",
         "load_quality.html",

@@ -9,8 +9,10 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
+from foldhouse.warehouse.queries import Queries
 from foldhouse.warehouse.store import Connection
 
+SQL = Queries.beside(__file__)
 TEMPLATES = Path(__file__).parent / "templates"
 
 
@@ -20,8 +22,8 @@ def write_page(path: Path, template: str, **values: Any) -> Path:
     return path
 
 
-def records(connection: Connection, query: str, *parameters: object) -> list[dict[str, Any]]:
-    result = connection.execute(query, list(parameters))
+def records(result: Connection) -> list[dict[str, Any]]:
+    """The rows of the query just run, for a template that shows whichever columns it has."""
     names = [column[0] for column in result.description]
     return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
 

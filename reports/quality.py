@@ -5,30 +5,28 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-from foldhouse.reports.pages import records, write_page
+from foldhouse.reports.pages import SQL, records, write_page
 from foldhouse.warehouse.notes import notes_of
+from foldhouse.warehouse.runs import stored_run
 from foldhouse.warehouse.store import Connection, connect
 from foldhouse.workspace import Workspace
 
-FOLDER = Path(__file__).parent
+RULES = Path(__file__).with_name("checks.toml")
 
 
 def check_totals(connection: Connection, run_id: str) -> list[dict[str, Any]]:
-    return records(connection, (FOLDER / "sql" / "check_totals.sql").read_text(encoding="utf-8"), run_id)
+    return records(SQL.run(connection, "check_totals", run=run_id))
 
 
 def write_quality_report(workspace: Workspace, run_id: str) -> Path:
     with connect(workspace) as connection:
-        [run] = records(connection, "from results.runs where run_id = ?", run_id)
-        checks = records(
-            connection, "from quality.checks where run_id = ? order by first_failure, subject", run_id
-        )
+        run = stored_run(connection, run_id)
+        query = "from quality.checks where run_id = ? order by first_failure, subject"
+        checks = records(connection.execute(query, [run_id]))
         [(previous,)] = connection.execute(
-            "select max(run_id) from results.runs where study = ? and run_id < ?", [run["study"], run_id]
+            "select max(run_id) from results.runs where study = ? and run_id < ?", [run.study, run_id]
         ).fetchall()
-        changes = records(
-            connection, (FOLDER / "sql" / "check_changes.sql").read_text(encoding="utf-8"), run_id, previous
-        )
+        changes = records(SQL.run(connection, "check_changes", run=run_id, previous=previous))
         notes, totals = notes_of(connection, run_id), check_totals(connection, run_id)
     for check in checks:
         check["samples"] = json.loads(check["samples"] or "[]")
@@ -46,5 +44,5 @@ def write_quality_report(workspace: Workspace, run_id: str) -> Path:
         notes=notes,
         previous=previous,
         changes=changes,
-        rules=tomllib.loads((FOLDER / "checks.toml").read_text(encoding="utf-8")),
+        rules=tomllib.loads(RULES.read_text(encoding="utf-8")),
     )

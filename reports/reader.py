@@ -4,15 +4,14 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
 
 import duckdb
 
 from foldhouse.errors import InputError
+from foldhouse.reports.pages import SQL
+from foldhouse.warehouse.runs import stored_run
 from foldhouse.warehouse.store import Connection, connect, quote_text
 from foldhouse.workspace import Workspace
-
-SQL = Path(__file__).parent / "sql"
 
 # Most of a page rests on these, so each is worked out once for the run instead of once for each query.
 KEPT = {
@@ -46,7 +45,7 @@ class Query:
     @classmethod
     def load(cls, name: str, scope: Scope) -> "Query":
         """A file opens with two comments: its title, and a sentence on how to read its result."""
-        lines = (SQL / f"{name}.sql").read_text(encoding="utf-8").splitlines()
+        lines = SQL.text(name).splitlines()
         start = next(number for number, line in enumerate(lines) if not line.startswith("-- "))
         title, *reading = (line.removeprefix("-- ") for line in lines[:start])
         template = "\n".join(lines[start:])
@@ -61,6 +60,7 @@ class Reader:
 
     def __init__(self, warehouse: Connection, run_id: str) -> None:
         self.warehouse, self.run_id = warehouse, run_id
+        self.run = stored_run(warehouse, run_id)
         views = warehouse.sql("select relation, compiled_sql, depends_on from meta.models where is_view")
         self._unmade = {name: (sql, parents) for name, sql, parents in views.fetchall()}
         self._one_run = warehouse.cursor()
@@ -83,9 +83,7 @@ class Reader:
     def descriptions(self, query: Query) -> dict[str, str]:
         """What the warehouse says of the columns that a query reads. The first relation that it names wins."""
         relations = re.findall(r"(?:metrics|results)\.\w+", query.sql)
-        query_file = SQL / "column_descriptions.sql"
-        described = self.warehouse.execute(query_file.read_text(encoding="utf-8"), [relations])
-        return dict(described.fetchall())
+        return dict(SQL.run(self.warehouse, "column_descriptions", relations=relations).fetchall())
 
     def holding(self, *views: str) -> Connection:
         """A connection on which `views` are right for this run, and for no other."""

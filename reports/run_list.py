@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from foldhouse.reports.pages import records, write_page
+from foldhouse.reports.pages import SQL, records, write_page
 from foldhouse.warehouse.store import connect
 from foldhouse.workspace import Workspace
 
@@ -12,11 +12,10 @@ HEADLINE_FILE = "verdict.txt"
 
 def write_run_list(workspace: Workspace) -> Path:
     with connect(workspace) as connection:
-        query = (Path(__file__).parent / "sql" / "run_list.sql").read_text(encoding="utf-8")
-        runs = records(connection, query)
+        runs = records(SQL.run(connection, "run_list"))
     for run in runs:
         folder = workspace.reports / run["run_id"]
         headline = folder / HEADLINE_FILE
         run["headline"] = headline.read_text(encoding="utf-8").strip() if headline.exists() else ""
         run["pages"] = [page for page in ("index.html", "quality.html") if (folder / page).exists()]
-    return write_page(workspace.reports / "index.html", "runs.html", runs=runs, sql=query)
+    return write_page(workspace.reports / "index.html", "runs.html", runs=runs, sql=SQL.text("run_list"))

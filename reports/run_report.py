@@ -19,7 +19,7 @@ from foldhouse.reports.studies.decomposition import DECOMPOSITION
 from foldhouse.reports.studies.minute import MINUTE
 from foldhouse.reports.studies.outline import Outline
 from foldhouse.reports.studies.revenue import REVENUE
-from foldhouse.reports.verdict import has_results, run_row, verdict_of
+from foldhouse.reports.verdict import verdict_of
 from foldhouse.settings.loading import suggestion
 from foldhouse.warehouse.tickers import ticker_name
 from foldhouse.workspace import Workspace
@@ -40,12 +40,12 @@ def write_run_report(
     workspace: Workspace, reader: Reader, ticker_pages: int, named: Sequence[str] = ()
 ) -> Path:
     """Several tickers get pages of their own: the `named` ones, else the `ticker_pages` that look most like skill."""
-    run = run_row(reader)
-    outline = OUTLINES.get(run["study"], NOTHING)
-    report = _Report(reader, run, outline, workspace.reports / reader.run_id)
-    if not has_results(run):
+    run = reader.run
+    outline = OUTLINES.get(run.study, NOTHING)
+    report = _Report(reader, outline, workspace.reports / reader.run_id)
+    if not run.has_results:
         return report.write([])
-    scope = {"run": reader.run_id, "seed": run["seed"], "ticker": None, "horizon": 1}
+    scope = {"run": reader.run_id, "seed": run.seed, "ticker": None, "horizon": 1}
     horizons = dict(reader.answer(Query.load(outline.tickers, scope)).fetchall()) if outline.tickers else {}
     [(other,)] = (
         reader.answer(Query.load(outline.other_run, scope)).fetchall() if outline.other_run else [(None,)]
@@ -84,14 +84,14 @@ def file_name(ticker: str) -> str:
 @dataclass(frozen=True)
 class _Report:
     reader: Reader
-    run: dict[str, Any]
     outline: Outline
     folder: Path
 
     @property
     def labels(self) -> list[str]:
         """On every exhibit, since one may be copied or read without the top of its page."""
-        return [name.upper() for name in ("simulated", "leaky") if self.run[name]]
+        run = self.reader.run
+        return ["SIMULATED"] * run.simulated + ["LEAKY"] * run.leaky
 
     def write(self, sections: Sequence[ShownSection], subject: str = "", tickers: Sequence[str] = ()) -> Path:
         pages = {ticker: f"tickers/{file_name(ticker)}.html" for ticker in tickers}
@@ -108,13 +108,9 @@ class _Report:
         self._page(page, verdict=verdict, sections=sections, subject=ticker, links={}, tickers=[])
 
     def _page(self, name: str, **values: Any) -> Path:
-        settings = json.loads(self.run["settings"]) | json.loads(self.run["versions"])
-        shared = {
-            "run": self.run,
-            "question": self.outline.question,
-            "settings": settings,
-            "labels": self.labels,
-        }
+        run = self.reader.run
+        settings = json.loads(run.settings) | json.loads(run.versions)
+        shared = {"run": run, "question": self.outline.question, "settings": settings, "labels": self.labels}
         return write_page(self.folder / name, "run.html", up="../" * name.count("/"), **shared, **values)
 
 

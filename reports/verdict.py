@@ -3,12 +3,12 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
-from foldhouse.reports.pages import records
 from foldhouse.reports.reader import Query, Reader
 from foldhouse.warehouse.evaluation.verdicts import verdict_lines
 from foldhouse.warehouse.notes import notes_of
+from foldhouse.warehouse.runs import StoredRun
 
 Tone = Literal["good", "plain", "warn", "bad"]
 
@@ -19,11 +19,9 @@ WITHOUT_RESULTS: dict[str, tuple[str, Tone]] = {
     "finished": ("Built and checked, with no training", "plain"),
     "stopped": ("Stopped by the gate, so no result was stored", "bad"),
 }
-CAVEATS = {
-    "simulated": "SIMULATED data: nothing here describes a real market or company.",
-    "leaky": "LEAKY: this protocol reproduces a known look-ahead, so its scores are no evidence.",
-    "quick": "The quick preset uses few folds and small models. It is a first look, not a result.",
-}
+SIMULATED = "SIMULATED data: nothing here describes a real market or company."
+LEAKY = "LEAKY: this protocol reproduces a known look-ahead, so its scores are no evidence."
+QUICK = "The quick preset uses few folds and small models. It is a first look, not a result."
 SURVIVORS = "The tickers came without membership dates, so the choice of them favours survivors."
 
 
@@ -48,24 +46,19 @@ class Verdict:
     tally_sql: str = ""
 
 
-def run_row(reader: Reader) -> dict[str, Any]:
-    [run] = records(reader.warehouse, "from results.runs where run_id = ?", reader.run_id)
-    return run
-
-
-def has_results(run: dict[str, Any]) -> bool:
-    return bool(run["status"] == "finished" and run["study"] != "build")
+def caveats_of(run: StoredRun) -> list[str]:
+    """What a reader must know before the run's first figure."""
+    applies = {SIMULATED: run.simulated, LEAKY: run.leaky, QUICK: run.preset == "quick"}
+    return [caveat for caveat in applies if applies[caveat]]
 
 
 def verdict_of(reader: Reader, ticker: str | None = None) -> Verdict:
     """Of the whole run, or of one of its tickers."""
-    run, notes = run_row(reader), notes_of(reader.warehouse, reader.run_id)
-    applies = run | {"quick": run["preset"] == "quick"}
-    caveats = [text for name, text in CAVEATS.items() if applies[name]]
-    if not has_results(run):
-        return Verdict(*WITHOUT_RESULTS.get(run["status"], ("This run did not finish", "warn")), notes=notes)
+    run, notes = reader.run, notes_of(reader.warehouse, reader.run_id)
+    if not run.has_results:
+        return Verdict(*WITHOUT_RESULTS.get(run.status, ("This run did not finish", "warn")), notes=notes)
 
-    folder = run["study"] if run["study"] in OWN_VERDICTS else "daily"
+    folder = run.study if run.study in OWN_VERDICTS else "daily"
     tally, data, words = (
         Query.load(f"{folder}/{name}", {"run": reader.run_id, "ticker": ticker})
         for name in ("tally", "data", "sentences")
@@ -78,12 +71,12 @@ def verdict_of(reader: Reader, ticker: str | None = None) -> Verdict:
         if (more := len(sentences) - MOST_SENTENCES) > 0:
             sentences[MOST_SENTENCES:] = [f"And {more:,} more."]
     # A revenue run has a note of its own on how its firms were chosen.
-    if run["survivor_biased"] and folder != "revenue" and "survivors" not in "".join(sentences):
+    if run.survivor_biased and folder != "revenue" and "survivors" not in "".join(sentences):
         notes.append(SURVIVORS)
-    headline, tone = headline_of(tallies, run["leaky"])
-    headline += ", on simulated data" if run["simulated"] else ""
+    headline, tone = headline_of(tallies, run.leaky)
+    headline += ", on simulated data" if run.simulated else ""
     [(described,)] = reader.answer(data).fetchall()
-    return Verdict(headline, tone, caveats, notes, described or "", tallies, sentences, tally.sql)
+    return Verdict(headline, tone, caveats_of(run), notes, described or "", tallies, sentences, tally.sql)
 
 
 def _merged(sentences: Sequence[str]) -> list[str]:

@@ -3,10 +3,12 @@
 import pandas as pd
 import pyarrow as pa
 
+from foldhouse.warehouse.queries import Queries
 from foldhouse.warehouse.store import connect
 from foldhouse.workspace import Workspace
 
 SOURCE = "arch.data"
+SQL = Queries.beside(__file__)
 
 
 def index_bars() -> pa.Table:
@@ -23,9 +25,5 @@ def holds_own_data(workspace: Workspace) -> bool:
     if not workspace.database.exists():
         return False
     with connect(workspace) as connection:
-        own = connection.execute(
-            "select exists (from meta.loads where error is null and kind != 'sec' and source not in (?, 'simulation')) "
-            "or exists (from raw.sec_filings where not simulated)",
-            [SOURCE],
-        )
-        return bool(own.fetchall()[0][0])
+        [(holds,)] = SQL.run(connection, "holds_own_data", demo_source=SOURCE).fetchall()
+    return bool(holds)

@@ -9,10 +9,11 @@ from pathlib import Path
 import pandas as pd
 
 from foldhouse.errors import InputError
+from foldhouse.warehouse.queries import Queries
 from foldhouse.warehouse.store import Connection, open_database, quote_name, quote_text
 from foldhouse.workspace import Workspace
 
-TARGETS = (Path(__file__).parent / "sql" / "frozen_targets.sql").read_text(encoding="utf-8")
+TARGETS = Queries.beside(__file__).text("frozen_targets")
 
 
 @dataclass(frozen=True)

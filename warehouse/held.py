@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
-from pathlib import Path
 from typing import Any
 
+from foldhouse.warehouse.queries import Queries
 from foldhouse.warehouse.store import connect
 from foldhouse.workspace import Workspace
 
-SQL = Path(__file__).parent / "sql"
+SQL = Queries.beside(__file__)
 
 
 @dataclass(frozen=True)
@@ -28,12 +28,12 @@ class HeldVintages:
 
 
 def held_bars(workspace: Workspace, tickers: Sequence[str]) -> dict[str, HeldBars]:
-    rows = _ask(workspace, (SQL / "held_bars.sql").read_text(encoding="utf-8"), list(tickers))
+    rows = _ask(workspace, SQL.text("held_bars"), tickers=list(tickers))
     return {ticker: HeldBars(*facts) for ticker, *facts in rows}
 
 
 def held_vintages(workspace: Workspace, series: Sequence[str], source: str) -> dict[str, HeldVintages]:
-    rows = _ask(workspace, (SQL / "held_vintages.sql").read_text(encoding="utf-8"), list(series), source)
+    rows = _ask(workspace, SQL.text("held_vintages"), series=list(series), source=source)
     return {
         name: HeldVintages(last, dict(zip(periods, values, strict=True)))
         for name, last, periods, values in rows
@@ -41,17 +41,21 @@ def held_vintages(workspace: Workspace, series: Sequence[str], source: str) -> d
 
 
 def held_minute_days(workspace: Workspace, tickers: Sequence[str]) -> dict[str, set[date]]:
-    rows = _ask(workspace, (SQL / "held_minute_days.sql").read_text(encoding="utf-8"), list(tickers))
+    rows = _ask(workspace, SQL.text("held_minute_days"), tickers=list(tickers))
     return {ticker: set(days) for ticker, days in rows}
 
 
+def held_quarters(workspace: Workspace) -> set[str]:
+    return {quarter for (quarter,) in _ask(workspace, "select quarter from raw.sec_quarters")}
+
+
 def fetched_before(workspace: Workspace, source: str) -> list[str]:
-    query = "select distinct subject from meta.loads where source = ? and error is null order by 1"
-    return [name for (name,) in _ask(workspace, query, source)]
+    query = "select distinct subject from meta.loads where source = $source and error is null order by 1"
+    return [name for (name,) in _ask(workspace, query, source=source)]
 
 
-def _ask(workspace: Workspace, query: str, *parameters: object) -> list[tuple[Any, ...]]:
+def _ask(workspace: Workspace, query: str, **parameters: object) -> list[tuple[Any, ...]]:
     if not workspace.database.exists():
         return []
     with connect(workspace) as connection:
-        return connection.execute(query, list(parameters)).fetchall()
+        return connection.execute(query, parameters).fetchall()

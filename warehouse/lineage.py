@@ -8,8 +8,11 @@ from typing import Any
 
 from foldhouse.warehouse import dbt
 from foldhouse.warehouse.migrations import migrate
+from foldhouse.warehouse.queries import Queries
 from foldhouse.warehouse.store import Connection, Draft, open_database
 from foldhouse.workspace import Workspace
+
+SQL = Queries.beside(__file__)
 
 
 def lineage_page(workspace: Workspace) -> str:
@@ -42,10 +45,7 @@ def lineage_page(workspace: Workspace) -> str:
 def _describe_sources(connection: Connection, manifest: dict[str, Any]) -> None:
     """The descriptions of `raw` and `results` are in the database, where dbt does not look."""
     for source in manifest["sources"].values():
-        rows = connection.execute(
-            "select t.comment, column_name, c.comment from duckdb_tables() as t join duckdb_columns() as c "
-            "using (table_oid) where t.schema_name = ? and t.table_name = ?",
-            [source["schema"], source["identifier"]],
-        ).fetchall()
+        relation = {"schema_name": source["schema"], "table_name": source["identifier"]}
+        rows = SQL.run(connection, "described_columns", **relation).fetchall()
         for source["description"], name, description in rows:
             source["columns"][name] = {"name": name, "description": description, "meta": {}, "tags": []}

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
-from pathlib import Path
 
 from foldhouse.errors import InputError
 from foldhouse.features import MARKET_SERIES
 from foldhouse.settings.loading import suggestion
+from foldhouse.warehouse.queries import Queries
 from foldhouse.warehouse.store import Connection
 
-LISTINGS = (Path(__file__).parent / "sql" / "listings.sql").read_text(encoding="utf-8")
+LISTINGS = Queries.beside(__file__).text("listings")
 
 
 @dataclass(frozen=True)

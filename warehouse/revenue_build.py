@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
-from pathlib import Path
 
 import pyarrow as pa
 
@@ -12,10 +11,11 @@ from foldhouse.errors import InputError
 from foldhouse.settings.revenue import RevenueSettings
 from foldhouse.warehouse import dbt
 from foldhouse.warehouse.frozen import FrozenRows, freeze_queries
+from foldhouse.warehouse.queries import Queries
 from foldhouse.warehouse.rebuild import Rebuilder
 from foldhouse.warehouse.store import Connection, Draft
 
-QUERIES = Path(__file__).parent / "sql"
+SQL = Queries.beside(__file__)
 # A decision is taken as its date ends in New York, where the day's last filing has come in.
 END_OF = "timezone('America/New_York', {} + time '23:59:59')"
 COMPARED = {
@@ -58,15 +58,14 @@ class Coverage:
 
 
 def coverage(connection: Connection) -> Coverage:
-    [row] = connection.execute((QUERIES / "filing_coverage.sql").read_text(encoding="utf-8")).fetchall()
+    [row] = SQL.run(connection, "filing_coverage").fetchall()
     return Coverage(*row)
 
 
 def freeze_revenue(draft: Draft, settings: RevenueSettings) -> FrozenRows:
-    rows = (QUERIES / "frozen_revenue.sql").read_text(encoding="utf-8")
     macro = "select cohort, descriptor, value, revised from features.revenue_macro order by all"
     queries: dict[str, tuple[str, Mapping[str, object]]] = {
-        "revenue": (rows, {"start": settings.start, "end": settings.end}),
+        "revenue": (SQL.text("frozen_revenue"), {"start": settings.start, "end": settings.end}),
         "macro": (macro, {}),
     }
     return FrozenRows(
@@ -75,17 +74,12 @@ def freeze_revenue(draft: Draft, settings: RevenueSettings) -> FrozenRows:
 
 
 def feature_names(connection: Connection) -> list[str]:
-    return [
-        name
-        for (name,) in connection.sql(
-            "select feature from staging.revenue_feature_list order by 1"
-        ).fetchall()
-    ]
+    listed = connection.sql("select feature from staging.revenue_feature_list order by 1")
+    return [name for (name,) in listed.fetchall()]
 
 
 def sample_of_filers(connection: Connection, seed: int) -> list[int]:
-    query = (QUERIES / "sample_filers.sql").read_text(encoding="utf-8")
-    return [cik for (cik,) in connection.execute(query, {"seed": seed}).fetchall()]
+    return [cik for (cik,) in SQL.run(connection, "sample_filers", seed=seed).fetchall()]
 
 
 class RevenueRebuilder:

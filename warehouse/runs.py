@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
@@ -84,25 +84,43 @@ def insert_parts(connection: Connection, run_id: str, folder: Path) -> None:
 
 @dataclass(frozen=True)
 class StoredRun:
+    """A row of results.runs. `settings` and `versions` are JSON."""
+
     run_id: str
     study: str
     status: Status
+    leaky: bool
+    simulated: bool
+    survivor_biased: bool
+    preset: str
+    seed: int
     settings: str
+    versions: str
     data_fingerprint: str | None
+    started_at: datetime
+
+    @property
+    def has_results(self) -> bool:
+        return self.status == "finished" and self.study != "build"
+
+
+def stored_run(connection: Connection, run_id: str) -> StoredRun:
+    columns = ", ".join(column.name for column in fields(StoredRun))
+    [row] = connection.execute(f"select {columns} from results.runs where run_id = ?", [run_id]).fetchall()
+    return StoredRun(*row)
 
 
 def find_run(connection: Connection, name: str | None = None) -> StoredRun:
     """The run whose id is or begins with `name`; with no name, or `latest`, the newest."""
     newest = name in (None, "latest")
     rows = connection.execute(
-        "select run_id, study, status, settings, data_fingerprint from results.runs "
-        "where starts_with(run_id, ?) order by run_id desc",
+        "select run_id from results.runs where starts_with(run_id, ?) order by run_id desc",
         ["" if newest else name],
     ).fetchall()
     if not rows or (len(rows) > 1 and not newest):
         problem = "There is no run yet" if newest else f"{len(rows) or 'No'} runs match {name}"
         raise InputError(f'{problem}. List them with: foldhouse sql "from results.runs"')
-    return StoredRun(*rows[0])
+    return stored_run(connection, rows[0][0])
 
 
 def library_versions() -> dict[str, str]:

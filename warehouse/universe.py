@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from foldhouse.warehouse.loads import Entry, Load, append
 from foldhouse.warehouse.store import Connection
+from foldhouse.wording import some_of
 
 
 class Spell(NamedTuple):
@@ -32,7 +33,7 @@ def land_universe(
     )
     days = [day for spell in new for day in spell[1:] if day]
     note = (
-        f"{len(unpriced)} of {len(tickers)} members have no prices yet ({', '.join(unpriced[:10])}). "
+        f"{len(unpriced)} of {len(tickers)} members have no prices yet ({some_of(unpriced, 10)}). "
         "A study without the delisted ones is biased towards survivors."
     )
     load.entries.append(

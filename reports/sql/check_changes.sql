@@ -1,11 +1,11 @@
 with this_run as (
     select * from quality.checks
-    where run_id = $1
+    where run_id = $run
 ),
 
 last_run as (
     select * from quality.checks
-    where run_id = $2
+    where run_id = $previous
 )
 
 select

@@ -10,6 +10,6 @@ select
     sum(rows_examined)::bigint as rows_examined,
     sum(rows_failed)::bigint as rows_failed
 from quality.checks
-where run_id = ?
+where run_id = $run
 group by check_name
 order by check_name

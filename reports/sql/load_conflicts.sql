@@ -7,6 +7,6 @@ select
     lost.volume as "volume dropped"
 from raw.bar_conflicts as lost
 inner join raw.daily_bars as kept using (ticker, date)
-where lost.load_id = $1
+where lost.load_id = $load
 order by ticker, date
 limit 20

@@ -1,4 +1,4 @@
--- A first look at the bars of load $1, each by itself. The build's checks also compare neighbours.
+-- A first look at the bars of one load, each by itself. The build's checks also compare neighbours.
 with judged as (
     select
         bars.*,
@@ -15,7 +15,7 @@ with judged as (
     from raw.daily_bars as bars
     inner join raw.tickers using (ticker)
     left join raw.sessions using (exchange, date)
-    where load_id = $1
+    where load_id = $load
 )
 
 select

@@ -1,4 +1,4 @@
--- A first look at the bars of load $1, each by itself.
+-- A first look at the bars of one load, each by itself.
 with judged as (
     select
         *,
@@ -11,7 +11,7 @@ with judged as (
             when known_at > now() then 'not yet closed'
         end as fault
     from raw.minute_bars
-    where load_id = $1
+    where load_id = $load
 )
 
 select

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from foldhouse.reports.exhibits import Figure
-from foldhouse.reports.reader import SQL
+from foldhouse.reports.pages import SQL
 from foldhouse.reports.run_report import OUTLINES, file_name
 from foldhouse.warehouse.store import connect
 
@@ -69,7 +69,7 @@ def test_every_exhibit_is_shown_with_a_sentence_and_every_figure_is_saved_twice(
     ]
     shown = {(e["id"], e["title"]) for page in pages.values() for e in page["exhibits"] if e["reading"]}
     for item in planned:
-        name, title = item.query.split("/")[1], (SQL / f"{item.query}.sql").read_text().splitlines()[0][3:]
+        name, title = item.query.split("/")[1], SQL.text(item.query).splitlines()[0][3:]
         assert (name, title) in shown
         if isinstance(item, Figure):
             png = next(drawn.reports.rglob(f"{name}.png"))

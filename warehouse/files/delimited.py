@@ -1,10 +1,8 @@
 """Split a text file into cells, whatever its separator."""
 
 import csv
-import gzip
 import io
 import re
-import zlib
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
@@ -19,40 +17,11 @@ from foldhouse.warehouse.files.columns import Column, locate
 from foldhouse.warehouse.files.layout import HEAD_ROWS, Cells, Layout, explain_missing, find_layout, gather
 from foldhouse.warehouse.files.numbers import proves_point
 from foldhouse.warehouse.files.options import ReadOptions
+from foldhouse.warehouse.files.text import read_text
 
-MAX_TEXT_BYTES = 2 * 10**9
 HEAD_CHARACTERS = 1 << 20
 HEAD = re.compile(rf"(?:.*+\n){{{HEAD_ROWS}}}")
 SEPARATORS = ",;\t| "
-
-
-def read_text(path: Path, encoding: str) -> str:
-    try:
-        return _read_bytes(path).decode(encoding).removeprefix("\ufeff")
-    except UnicodeError:
-        raise InputError(
-            f"{path} is not {encoding} text. Pass --encoding with its own, such as cp1252, gbk or utf-16."
-        ) from None
-
-
-def _read_bytes(path: Path) -> bytes | bytearray:
-    too_large = InputError(
-        f"{path} holds over {MAX_TEXT_BYTES / 1e9:g} GB of text. Split it, or use Parquet."
-    )
-    if path.stat().st_size > MAX_TEXT_BYTES:
-        raise too_large
-    if path.suffix.lower() != ".gz":
-        return path.read_bytes()
-    data = bytearray()
-    try:
-        with gzip.open(path) as stream:
-            while block := stream.read(1 << 22):
-                data += block
-                if len(data) > MAX_TEXT_BYTES:
-                    raise too_large
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise InputError(f"{path} is not a whole gzip file ({error}). Download it again.") from None
-    return data
 
 
 def read_delimited(path: Path, columns: Sequence[Column], options: ReadOptions) -> Cells:

@@ -3,41 +3,11 @@
 import pyarrow as pa
 import pyarrow.compute as pc
 
-BLANKS = pa.array(
-    [
-        *(
-            "",
-            ".",
-            "..",
-            "-",
-            "--",
-            "---",
-            "\u2013",
-            "\u2014",
-            "null",
-            "none",
-            "nan",
-            "nat",
-            "na",
-            "n/a",
-            "<na>",
-        ),
-        *(
-            "n.a.",
-            "nd",
-            "#na",
-            "#n/a",
-            "#n/a n/a",
-            "#value!",
-            "#div/0!",
-            "#ref!",
-            "#num!",
-            "#name?",
-            "#null!",
-        ),
-        *("present", "current", "today", "now"),
-    ]
-)
+NO_VALUE = ("", ".", "..", "-", "--", "---", "\u2013", "\u2014", "null", "none", "nan", "nat", "<na>")
+NOT_AVAILABLE = ("na", "n/a", "n.a.", "nd", "#na", "#n/a", "#n/a n/a")
+SPREADSHEET_ERRORS = ("#value!", "#div/0!", "#ref!", "#num!", "#name?", "#null!")
+NO_END_YET = ("present", "current", "today", "now")
+BLANKS = pa.array([*NO_VALUE, *NOT_AVAILABLE, *SPREADSHEET_ERRORS, *NO_END_YET])
 
 
 class CellError(Exception):

@@ -9,11 +9,11 @@ import pyarrow as pa
 
 from foldhouse.errors import InputError
 from foldhouse.warehouse.files.columns import Column
-from foldhouse.warehouse.files.delimited import read_text
 from foldhouse.warehouse.files.options import ReadOptions
 from foldhouse.warehouse.files.prices import with_tickers
 from foldhouse.warehouse.files.synonyms import CLOSE, DATE_NAMES, HIGH, LOW, OPEN, TICKER, VOLUME
 from foldhouse.warehouse.files.table import LINE, SUFFIXES, read_table
+from foldhouse.warehouse.files.text import read_text
 
 MINUTE_SUFFIXES = (*SUFFIXES, ".json")
 TIME_NAMES = ("timestamp", "datetime", "starts_at", "window_start", "ts_event", "time_utc", *DATE_NAMES)

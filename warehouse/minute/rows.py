@@ -8,24 +8,23 @@ import pyarrow as pa
 
 from foldhouse.errors import InputError
 from foldhouse.warehouse.frozen import freeze_queries
+from foldhouse.warehouse.loads import registered
 from foldhouse.warehouse.minute.build import KEYS, Scope
+from foldhouse.warehouse.queries import Queries
 from foldhouse.warehouse.repeats import Repeat, changed_libraries
 from foldhouse.warehouse.store import Connection, Draft
 
+SQL = Queries.beside(__file__)
 ROWS_FILE = "rows.parquet"
 MOST_MISSING = 0.01  # of a ticker's bars; a feature that more of them lack is left out
 
 Noter = Callable[[str, str, str | None], None]  # kind, message, ticker
 
 
-def _sql(name: str) -> str:
-    return (Path(__file__).parent / f"{name}.sql").read_text(encoding="utf-8")
-
-
 def freeze_rows(draft: Draft, scope: Scope, note: Noter) -> Path:
     """A file in the order of ticker and time, with no feature missing. Its folder is named by its content."""
     connection = draft.connection
-    for ticker, bars, breaks in connection.execute(_sql("coverage"), scope.parameters).fetchall():
+    for ticker, bars, breaks in SQL.run(connection, "coverage", **scope.parameters).fetchall():
         if breaks:
             message = (
                 f"{ticker}'s {bars:,} bars break off {breaks:,} times within a day. No window spans a break."
@@ -34,7 +33,7 @@ def freeze_rows(draft: Draft, scope: Scope, note: Noter) -> Path:
     features = _usable_features(connection, scope, note)
     columns = ", ".join([*KEYS, "minutes_after_open", "y", "y_delayed", *features])
     complete = " and ".join(f"isfinite({name})" for name in features)
-    query = f"select {columns} from ({_sql('rows')}) where {complete} order by ticker, starts_at"
+    query = f"select {columns} from ({SQL.text('rows')}) where {complete} order by ticker, starts_at"
     return (
         freeze_queries(draft.workspace, connection, {"rows": (query, scope.parameters)}, features) / ROWS_FILE
     )
@@ -43,7 +42,7 @@ def freeze_rows(draft: Draft, scope: Scope, note: Noter) -> Path:
 def _usable_features(connection: Connection, scope: Scope, note: Noter) -> list[str]:
     features = [name for name in connection.sql("from features.minute").columns if name not in KEYS]
     counts = ", ".join(f"count(*) - count(*) filter (isfinite({name}))" for name in features)
-    query = f"select ticker, count(*), [{counts}] from ({_sql('rows')}) group by ticker order by ticker"
+    query = f"select ticker, count(*), [{counts}] from ({SQL.text('rows')}) group by ticker order by ticker"
     by_ticker = connection.execute(query, scope.parameters).fetchall()
     if not by_ticker:
         raise InputError(
@@ -73,15 +72,11 @@ def compare_calls(connection: Connection, run_id: str, rows: Path, calls: pa.Tab
 
 
 def _with_calls(connection: Connection, query: str, run_id: str, rows: Path, calls: pa.Table) -> list[Any]:
-    connection.register("calls", calls)
-    answer = connection.execute(_sql(query), {"run_id": run_id, "file": str(rows)}).fetchall()
-    connection.unregister("calls")
-    return answer
+    with registered(connection, "calls", calls):
+        return SQL.run(connection, query, run_id=run_id, file=str(rows)).fetchall()
 
 
 def insert_costs(connection: Connection, run_id: str, rows: Path, cost_bps: float | None) -> list[str]:
     """The cost of trading each ticker that has calls. Returns those tickers."""
-    inserted = connection.execute(
-        _sql("insert_costs"), {"run_id": run_id, "file": str(rows), "cost_bps": cost_bps}
-    )
+    inserted = SQL.run(connection, "insert_costs", run_id=run_id, file=str(rows), cost_bps=cost_bps)
     return [ticker for (ticker,) in inserted.fetchall()]

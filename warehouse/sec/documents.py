@@ -1,8 +1,6 @@
 """The SEC's JSON files: companyfacts, for the figures, and submissions, for a filer's name and industry."""
 
-import gzip
 import json
-import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -13,6 +11,7 @@ from typing import Any
 import pyarrow as pa
 
 from foldhouse.errors import InputError
+from foldhouse.warehouse.files.text import read_bytes
 from foldhouse.warehouse.sec.landing import COMPANY, FACT, UNREADABLE, Landing
 from foldhouse.warehouse.sec.quarters import open_member, opened
 
@@ -51,19 +50,14 @@ def _is_company_file(name: str) -> bool:
 
 
 def _documents(path: Path) -> Iterator[tuple[str, bytes]]:
-    if path.suffix.lower() == ".zip":
-        with opened(path) as archive:
-            for info in archive.infolist():
-                if _is_company_file(info.filename):
-                    with open_member(archive, info) as member:
-                        yield f"{path}, {info.filename}", member.read(LARGEST_DOCUMENT)
+    if path.suffix.lower() != ".zip":
+        yield str(path), read_bytes(path)
         return
-    try:
-        with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rb") as file:
-            text = file.read(LARGEST_DOCUMENT)
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise InputError(f"{path} is cut short or is not gzipped ({error}). Download it again.") from None
-    yield str(path), text
+    with opened(path) as archive:
+        for info in archive.infolist():
+            if _is_company_file(info.filename):
+                with open_member(archive, info) as member:
+                    yield f"{path}, {info.filename}", member.read(LARGEST_DOCUMENT)
 
 
 def _batches(documents: Iterable[tuple[str, bytes]], tags: set[str]) -> Iterator[Batch]:

@@ -11,7 +11,9 @@ from foldhouse.settings.loading import suggestion
 from foldhouse.warehouse.files.columns import Column, plain
 from foldhouse.warehouse.files.options import ReadOptions
 from foldhouse.warehouse.files.table import LINE, read_table
-from foldhouse.warehouse.sec.landing import COMPANY, FACT, Landing
+from foldhouse.warehouse.loads import registered
+from foldhouse.warehouse.sec.landing import COMPANY, FACT, SQL, Landing
+from foldhouse.wording import some_of
 
 CIK = Column("cik", "number", ("central index key", "cik_str"))
 SIC = Column("sic", "number", ("sic code", "sich"), required=False)
@@ -46,14 +48,15 @@ def load_table(landing: Landing, path: Path, options: ReadOptions) -> None:
         landing.land_companies(_as(COMPANY, _with_checked_codes(path, companies)))
         return
     table = _with_known_tags(path, _with_checked_codes(path, table), landing)
-    landing.connection.register("long_table", _as(FACT, table.filter(pc.is_valid(table["value"]))))
-    [(years, too_close)] = landing.run("count_short_years")
+    with registered(landing.connection, "long_table", _as(FACT, table.filter(pc.is_valid(table["value"])))):
+        [(years, too_close)] = landing.run("count_short_years")
+        facts = landing.connection.sql(SQL.text("from_long_table")).to_arrow_table()
     if too_close > 0.6 * years:
         raise InputError(
             f"{path}: {too_close} of its {years} revenue periods end within 10 months of the one before, so they "
             "are not all years. Add a period_start column, or a form column that says 10-K or 10-Q."
         )
-    landing.land_dated_facts(landing.connection.sql(landing.script("from_long_table")).to_arrow_table())
+    landing.land_dated_facts(facts)
 
 
 def _read_companies(path: Path, options: ReadOptions) -> pa.Table | None:
@@ -95,7 +98,7 @@ def _with_known_tags(path: Path, table: pa.Table, landing: Landing) -> pa.Table:
         hint = suggestion(unknown[0].lower(), (tag for tag in tags if tag.islower()))
         raise InputError(f"{path}: no row has a known metric; the first is {unknown[0]!r}. {hint}")
     column = pa.array(meant, pa.string()).take(pc.index_in(table["metric"], written))
-    named = ", ".join(map(repr, unknown[:8])) + (", ..." if unknown[8:] else "")
+    named = some_of([repr(name) for name in unknown], 8)
     landing.counts[f"rows left out for an unknown metric ({named})"] += column.null_count
     return table.append_column("tag", column).filter(pc.is_valid(column))
 

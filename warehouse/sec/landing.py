@@ -11,9 +11,11 @@ import pyarrow as pa
 
 from foldhouse.errors import InputError
 from foldhouse.warehouse.dbt import PROJECT
-from foldhouse.warehouse.loads import Entry, Load
+from foldhouse.warehouse.loads import Entry, Load, registered
+from foldhouse.warehouse.queries import Queries
 from foldhouse.warehouse.store import Connection
 
+SQL = Queries.beside(__file__)
 SEEDS = PROJECT / "seeds" / "revenue"
 COMPANY = pa.schema(
     {"cik": pa.int64(), "name": pa.string(), "ticker": pa.string(), "sic": pa.int32(), "country": pa.string()}
@@ -48,12 +50,8 @@ class Landing:
         self.run("prepare")
         self.tags: set[str] = {tag for (tag,) in connection.execute("select tag from wanted_tags").fetchall()}
 
-    @staticmethod
-    def script(name: str) -> str:
-        return (Path(__file__).parent / "sql" / f"{name}.sql").read_text(encoding="utf-8")
-
     def run(self, name: str, **parameters: object) -> list[tuple[Any, ...]]:
-        return self.connection.execute(self.script(name), parameters or None).fetchall()
+        return SQL.run(self.connection, name, **parameters).fetchall()
 
     @contextmanager
     def file(self, path: Path) -> Iterator[None]:
@@ -89,14 +87,12 @@ class Landing:
 
     def land_dated_facts(self, facts: pa.Table) -> None:
         """`facts` has the columns of FACT."""
-        self.connection.register("dated_facts", facts)
-        [(rejected,)] = self.run("from_dated_facts")
-        self.connection.unregister("dated_facts")
+        with registered(self.connection, "dated_facts", facts):
+            [(rejected,)] = self.run("from_dated_facts")
         self.counts["rows rejected for ending after their filing"] += rejected
         self.land()
 
     def land_companies(self, companies: pa.Table) -> None:
-        self.connection.register("incoming_companies", companies)
-        self.run("land_companies")
-        self.connection.unregister("incoming_companies")
+        with registered(self.connection, "incoming_companies", companies):
+            self.run("land_companies")
         self.counts["company profiles"] += len(companies)

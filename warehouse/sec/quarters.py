@@ -18,8 +18,6 @@ from isal.igzip_lib import IsalError
 
 from foldhouse.errors import InputError
 from foldhouse.warehouse.sec.landing import UNREADABLE, Landing
-from foldhouse.warehouse.store import connect
-from foldhouse.workspace import Workspace
 
 log = logging.getLogger(__name__)
 
@@ -77,13 +75,6 @@ def _find_members(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
             "num.txt each. `foldhouse fetch sec` downloads them."
         )
     return [info for (info,) in found]
-
-
-def loaded_quarters(workspace: Workspace) -> set[str]:
-    if not workspace.database.exists():
-        return set()
-    with connect(workspace) as connection:
-        return {quarter for (quarter,) in connection.sql("select quarter from raw.sec_quarters").fetchall()}
 
 
 def load_quarters(landing: Landing, paths: Sequence[Path], scratch: Path) -> None:

@@ -8,5 +8,5 @@ select
     list(adj_close order by date)[-10:] as adj_closes
 from raw.daily_bars
 inner join raw.tickers using (ticker)
-where ticker in (select unnest($1)) and not simulated
+where ticker in (select unnest($tickers)) and not simulated
 group by ticker, exchange

@@ -5,7 +5,7 @@ with hours as (
         epoch(starts_at)::bigint // 3600 as hour_number
     from raw.minute_bars
     inner join raw.minute_tickers using (ticker)
-    where ticker in (select unnest($1)) and not simulated
+    where ticker in (select unnest($tickers)) and not simulated
 )
 
 select

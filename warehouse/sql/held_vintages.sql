@@ -4,7 +4,7 @@ with fetched as (
         series,
         max(vintage) as last_vintage
     from raw.macro_values
-    where series in (select unnest($1)) and load_id in (select load_id from meta.loads where source = $2)
+    where series in (select unnest($series)) and load_id in (select load_id from meta.loads where source = $source)
     group by series
 ),
 

@@ -223,7 +223,7 @@ def test_a_damaged_file_is_refused(read, name):
 
 
 def test_text_past_the_limit_is_refused_packed_or_not(read, monkeypatch):
-    monkeypatch.setattr("foldhouse.warehouse.files.delimited.MAX_TEXT_BYTES", 1000)
+    monkeypatch.setattr("foldhouse.warehouse.files.text.MAX_TEXT_BYTES", 1000)
     text = of_closes([1.5] * 100).encode()
     for content, name in ((text, "x.csv"), (gzip.compress(text), "x.csv.gz")):
         with pytest.raises(InputError, match="Split it"):

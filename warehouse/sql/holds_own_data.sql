@@ -1,0 +1,7 @@
+-- Simulated filings are loaded as real ones are, so for them the filings tell and not the ledger.
+select
+    exists (
+        from meta.loads
+        where error is null and kind != 'sec' and source not in ($demo_source, 'simulation')
+    )
+    or exists (from raw.sec_filings where not simulated) as holds_own_data

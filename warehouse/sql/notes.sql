@@ -1,0 +1,8 @@
+-- Each of a run's messages once, with the tickers that it is about and does not name itself.
+select
+    message,
+    list(distinct ticker order by ticker) filter (not contains(message, ticker)) as tickers
+from results.notes
+where run_id = $run_id
+group by kind, message
+order by kind, message
