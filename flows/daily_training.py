@@ -1,7 +1,8 @@
 """The second half of a daily run, with no lock held: from frozen rows to result tables on disk."""
 
 import logging
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -77,11 +78,12 @@ def train_to_folder(
     cache: FoldCache,
     folder: Path,
     note: AddNote = _no_note,
+    only: Collection[str] | None = None,
 ) -> None:
-    """Write `<table>/<part>.parquet` for each table of `results`."""
+    """Write `<table>/<part>.parquet` for each table of `results`, or `only` for those named."""
     fits = reused = 0
     with workers(settings.jobs, settings.cluster) as pool:
-        for part, batch in enumerate(batches(rows, settings, note)):
+        for part, batch in enumerate(_read_ahead(batches(rows, settings, note))):
             names = list(dict.fromkeys(series.ticker for series in batch))
             log.info(
                 "Training on %s",
@@ -92,7 +94,7 @@ def train_to_folder(
                 for series in batch
                 for offset, layout, chosen in layouts(series, recipes, settings)
             }
-            results = ResultTables(settings.first_scored_fold)
+            results = ResultTables(settings.first_scored_fold, only)
             for (series, offset), records in train(work, pool.execute, cache).items():
                 results.add(series, offset, records)
                 fits += sum(len(record.fitted) for record in records if record.recipe.kind != "baseline")
@@ -106,6 +108,15 @@ def train_to_folder(
                         )
             results.write(folder, part)
     log.info("Fitted %d folds, and reused %d from the cache", fits - reused, reused)
+
+
+def _read_ahead(source: Iterator[list[Series]]) -> Iterator[list[Series]]:
+    """Each batch is read while the one before it trains, so that the workers do not wait for it."""
+    with ThreadPoolExecutor(1) as reader:
+        coming = reader.submit(next, source, None)
+        while batch := coming.result():
+            coming = reader.submit(next, source, None)
+            yield batch
 
 
 def _note_gaps(series: Series, note: AddNote, with_features: bool) -> None:

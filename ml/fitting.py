@@ -5,11 +5,12 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import groupby
 from typing import Any
 
 import numpy as np
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from foldhouse.ml.folds import Fold
 from foldhouse.ml.panel import Panel
@@ -41,7 +42,7 @@ class Fitted:
     weights: FloatArray | None = None
     epochs: tuple[Any, ...] = ()
     trials: tuple[Any, ...] = ()
-    model: bytes | None = None  # kept for networks alone, which are slow to fit and small to store
+    model: bytes | None = None  # pickled, where it is small and will be asked for again
 
 
 def run_job(job: Job) -> list[Fitted]:
@@ -67,12 +68,18 @@ def _one_thread() -> Iterator[None]:
     # torch keeps a count of its own, which it would put back into OpenMP on first use.
     torch = sys.modules.get("torch")
     threads = torch and torch.get_num_threads()
-    with threadpool_limits(1):
+    with _thread_pools(len(sys.modules)).limit(limits=1):
         if torch:
             torch.set_num_threads(1)
         yield
     if torch:
         torch.set_num_threads(threads)
+
+
+@lru_cache(maxsize=1)
+def _thread_pools(modules_loaded: int) -> ThreadpoolController:
+    """Finding the pools takes longer than a linear fit, and only an import can add one."""
+    return ThreadpoolController()
 
 
 def _train(models: list[Any], trains: list[Sample], start_from: bytes | None) -> None:
@@ -94,5 +101,12 @@ def _forecast(fit: Fit, model: Any, test: Sample) -> Fitted:
         weights=getattr(model, "weights", None),
         epochs=tuple(getattr(model, "epochs", ())),
         trials=tuple(getattr(model, "trials", ())),
-        model=pickle.dumps(model) if fit.recipe.kind == "network" and hasattr(model, "start_from") else None,
+        model=pickle.dumps(model) if _is_kept(fit, model) else None,
     )
+
+
+def _is_kept(fit: Fit, model: Any) -> bool:
+    """A network may start the next fold. The fold in force has tomorrow's bar to forecast from."""
+    if fit.recipe.kind == "network":
+        return hasattr(model, "start_from")
+    return fit.recipe.kind in ("linear", "stack") and len(fit.rows) > len(fit.fold.test)

@@ -3,6 +3,7 @@
 import hashlib
 import pickle
 import tempfile
+from collections.abc import Iterable
 from functools import cache
 from importlib.metadata import distributions
 from pathlib import Path
@@ -10,7 +11,9 @@ from typing import Any
 
 import numpy as np
 
-LIBRARIES = {"numpy", "scipy", "scikit-learn", "xgboost", "xgboost-cpu", "torch", "optuna"}
+from foldhouse.ml.sample import FloatArray
+
+LIBRARIES = ("numpy", "scipy", "scikit-learn", "xgboost", "xgboost-cpu", "torch", "optuna")
 
 
 def digest(*parts: object) -> str:
@@ -23,11 +26,22 @@ def digest(*parts: object) -> str:
     return hasher.hexdigest()[:32]
 
 
+def prefix_digests(table: FloatArray, last_rows: Iterable[int]) -> dict[int, str]:
+    """A hash of the table up to each of `last_rows`, all from one pass over it."""
+    hasher, digests, done = hashlib.sha256(repr(table.shape[1:]).encode()), {}, 0
+    for last in sorted(set(last_rows)):
+        hasher.update(np.ascontiguousarray(table[done : last + 1]).data)
+        digests[last], done = hasher.hexdigest(), last + 1
+    return digests
+
+
 @cache
 def code_version() -> str:
     """A change to any model's code or library makes every fold stale."""
     sources = [path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py"))]
-    return digest(sources, sorted({(d.name, d.version) for d in distributions() if d.name in LIBRARIES}))
+    return digest(
+        sources, sorted({(name, d.version) for name in LIBRARIES for d in distributions(name=name)})
+    )
 
 
 class FoldCache:

@@ -10,8 +10,11 @@ QUANTILES = (0.025, 0.975)
 FEWEST_RESIDUALS = 40  # with fewer, no residual lies beyond either quantile
 
 
-def intervals(layout: Layout, y_pred: FloatArray) -> FloatArray:
-    """The lower and upper end for each day (days x 2); NaN until earlier folds have left enough residuals."""
+def intervals(layout: Layout, y_pred: FloatArray, first_day: int = 0) -> FloatArray:
+    """The lower and upper end for each day (days x 2); NaN until earlier folds have left enough residuals.
+
+    Folds that end before `first_day` are left at NaN.
+    """
     panel = layout.panel
     scale = _volatility_scale(panel)
     residuals = (panel.y - y_pred) / scale
@@ -20,7 +23,7 @@ def intervals(layout: Layout, y_pred: FloatArray) -> FloatArray:
     for fold in layout.folds:
         rows = layout.rows_to_forecast(fold)
         known = earlier[: known_rows(earlier, rows[0], panel.horizon)]
-        if len(known) >= FEWEST_RESIDUALS:
+        if len(known) >= FEWEST_RESIDUALS and rows[-1] >= first_day:
             bounds[rows] = y_pred[rows, None] + scale[rows, None] * np.quantile(residuals[known], QUANTILES)
         earlier = np.concatenate([earlier, fold.test])
     return bounds

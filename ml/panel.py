@@ -51,7 +51,12 @@ def settle(x: FloatArray, reference_rows: int) -> FloatArray:
     SQL window sums move in their last bits when a bar is appended or another ticker is loaded.
     Unrounded, that would change seeded trees and make every cached fold stale.
     """
-    sizes = np.abs(x[:reference_rows])
-    typical = [np.median(column[column > 0]) if (column > 0).any() else 1.0 for column in sizes.T]
+    # The median of each column's sizes above 0, or 1 if it has none. Sorting puts the others last.
+    sizes = np.abs(x[:reference_rows].T)
+    counts = (sizes > 0).sum(axis=1)
+    ordered = np.sort(np.where(sizes > 0, sizes, np.inf), axis=1)
+    typical = [
+        (row[(n - 1) // 2] + row[n // 2]) / 2 if n else 1.0 for row, n in zip(ordered, counts, strict=True)
+    ]
     grid = 2.0 ** (np.floor(np.log2(np.multiply(typical, 1.001))) - 20)
-    return np.round(x / grid) * grid + 0.0
+    return np.rint(x / grid) * grid + 0.0

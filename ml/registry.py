@@ -6,7 +6,7 @@ import pkgutil
 from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
-from functools import partial
+from functools import cache, partial
 from typing import Any, Literal
 
 from foldhouse.errors import InputError
@@ -15,6 +15,7 @@ from foldhouse.ml.models.price_target import PriceTarget
 from foldhouse.ml.sample import Model
 
 Kind = Literal["baseline", "linear", "trees", "network", "stack", "user"]
+_signature = cache(inspect.signature)
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,7 @@ class Recipe:
         return pkgutil.resolve_name(f"foldhouse.ml.models.{MODELS[self.name].location}")
 
     def _arguments(self) -> dict[str, Any]:
-        accepted = inspect.signature(self._class()).parameters
+        accepted = _signature(self._class()).parameters
         return {name: getattr(self, name) for name in ("seed", "preset", "device") if name in accepted}
 
     def _built_in(self) -> Model:

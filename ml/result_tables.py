@@ -1,7 +1,7 @@
 """Walk-forward records as long tables, one for each table of `results`."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -12,16 +12,20 @@ import pyarrow.parquet as pq
 
 from foldhouse.ml.fitting import Fitted
 from foldhouse.ml.folds import Fold
+from foldhouse.ml.intervals import intervals
+from foldhouse.ml.sample import FloatArray
 from foldhouse.ml.series import Series
 from foldhouse.ml.stacking import weights_by_tercile
 from foldhouse.ml.walk_forward import Record
 
 DAY_COLUMNS = ("feature_date", "target_date", "close_t", "y_overnight")
+FIT_TABLES = ("epochs", "tuning_trials", "stack_weights", "feature_importances")
 
 
 class ResultTables:
-    def __init__(self, first_scored_fold: int = 0) -> None:
-        self.first_scored_fold = first_scored_fold
+    def __init__(self, first_scored_fold: int = 0, only: Collection[str] | None = None) -> None:
+        """`only` names the tables to make, if not all."""
+        self.first_scored_fold, self.only = first_scored_fold, only
         self._columns: dict[str, list[pa.Table]] = defaultdict(list)
         self._rows: dict[str, list[dict[str, Any]]] = defaultdict(list)
 
@@ -29,52 +33,62 @@ class ResultTables:
         joined = {
             name: pa.concat_tables(parts, promote_options="default") for name, parts in self._columns.items()
         }
-        return joined | {name: pa.Table.from_pylist(rows) for name, rows in self._rows.items() if rows}
+        every = joined | {name: pa.Table.from_pylist(rows) for name, rows in self._rows.items() if rows}
+        return {name: table for name, table in every.items() if self._wants(name)}
 
     def write(self, folder: Path, part: int) -> None:
         """Write `<table>/<part>.parquet` for each table."""
         for name, table in self.tables().items():
             (folder / name).mkdir(exist_ok=True)
-            pq.write_table(table, folder / name / f"{part:06}.parquet")
+            # Trying a dictionary on forecasts, which never repeat, would take most of the time.
+            repeating = [field.name for field in table.schema if not pa.types.is_floating(field.type)]
+            pq.write_table(table, folder / name / f"{part:06}.parquet", use_dictionary=repeating)
 
     def add(self, series: Series, offset: int, records: Sequence[Record]) -> None:
         days = {name: series.days[name].to_numpy() for name in DAY_COLUMNS}
         for name in ("feature_date", "target_date"):
             days[name] = days[name].astype("datetime64[D]")
         key = {"ticker": series.ticker, "horizon": series.panel.horizon}
-        if offset == 0:
+        if offset == 0 and self._wants("outcomes"):
             self.add_days("outcomes", key, days | {"y": series.panel.y}, series.panel.rows)
-        key["fold_offset"] = offset
-        self._rows["folds"] += [
-            key | _describe(fold, days) for fold in records[0].layout.folds if len(fold.test)
-        ]
-        for record in records:
+        if self._wants("folds"):
+            self._rows["folds"] += [
+                key | {"fold_offset": offset} | _describe(fold, days)
+                for fold in records[0].layout.folds
+                if len(fold.test)
+            ]
+        for record in (record for record in records if record.layout.folds):
             model_key = key | {"model": record.recipe.name, "seed": record.recipe.seed}
-            self._add_forecasts(model_key, record, days)
+            if record.layout.newest is not None and self._wants("forecasts"):
+                self._add_forecast(model_key, record, days, record.layout.newest)
+            model_key["fold_offset"] = offset
+            if self._wants("predictions"):
+                self._add_predictions(model_key, record, days)
             for fold, fitted in zip(record.layout.folds, record.fitted, strict=True):
-                if len(fold.test):
+                if len(fold.test) and self._wants(*FIT_TABLES):
                     self._add_fit(model_key | {"fold_id": fold.fold_id}, record, fold, fitted, days)
 
-    def _add_forecasts(self, key: dict[str, Any], record: Record, days: Mapping[str, Any]) -> None:
-        layout = record.layout
-        if not layout.folds:
-            return
-        fold_ids = np.full(len(layout.panel.y), -1)
-        for fold in layout.folds:
+    def _wants(self, *tables: str) -> bool:
+        return self.only is None or any(table in self.only for table in tables)
+
+    def _add_forecast(self, key: dict[str, Any], record: Record, days: Mapping[str, Any], day: int) -> None:
+        known = {name: column for name, column in days.items() if name != "y_overnight"}
+        bounds = intervals(record.layout, record.y_pred, first_day=day)
+        self.add_days("forecasts", key, known | _forecast_columns(record, bounds), np.array([day]))
+
+    def _add_predictions(self, key: dict[str, Any], record: Record, days: Mapping[str, Any]) -> None:
+        panel = record.layout.panel
+        fold_ids = np.full(len(panel.y), -1)
+        for fold in record.layout.folds:
             fold_ids[fold.test] = fold.fold_id
-        lower, upper = record.bounds.T
-        forecasts = {**days, "y_pred": record.y_pred, "p_up": record.p_up, "y_lower": lower, "y_upper": upper}
         scoring = {
             "fold_id": fold_ids,
             "scored": fold_ids >= self.first_scored_fold,
-            "y_true": layout.panel.y,
-            "benchmark": layout.panel.benchmark,
+            "y_true": panel.y,
+            "benchmark": panel.benchmark,
         }
-        self.add_days("predictions", key, forecasts | scoring, np.flatnonzero(fold_ids >= 0))
-        if layout.newest is not None:
-            del forecasts["y_overnight"]
-            live_key = {name: value for name, value in key.items() if name != "fold_offset"}
-            self.add_days("forecasts", live_key, forecasts, np.array([layout.newest]))
+        columns = {**days, **_forecast_columns(record, record.bounds), **scoring}
+        self.add_days("predictions", key, columns, np.flatnonzero(fold_ids >= 0))
 
     def _add_fit(
         self, key: dict[str, Any], record: Record, fold: Fold, fitted: Fitted, days: Mapping[str, Any]
@@ -107,6 +121,10 @@ class ResultTables:
             name: pa.array(column[rows], from_pandas=name != "y_pred") for name, column in columns.items()
         }
         self._columns[table].append(pa.table(constants | values))
+
+
+def _forecast_columns(record: Record, bounds: FloatArray) -> dict[str, FloatArray]:
+    return {"y_pred": record.y_pred, "p_up": record.p_up, "y_lower": bounds[:, 0], "y_upper": bounds[:, 1]}
 
 
 def _describe(fold: Fold, days: Mapping[str, Any]) -> dict[str, Any]:

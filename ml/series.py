@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -35,23 +36,24 @@ class Series:
 def make_series(
     ticker: str, features: pd.DataFrame, targets: pd.DataFrame, horizon: int, train_rows: int
 ) -> Series:
-    days = features[["feature_date"]].merge(
-        targets[targets["horizon"] == horizon], how="left", on="feature_date"
-    )
-    values = features.drop(columns=["ticker", "feature_date"]).astype(np.float64)
+    days = targets[targets["horizon"] == horizon].set_index("feature_date")
+    days = days.reindex(features["feature_date"]).reset_index()
+    names = [name for name in features if name not in ("ticker", "feature_date")]
+    values = features[names].to_numpy(np.float64, na_value=np.nan)
     y = days["y"].to_numpy(np.float64)
     first_window = np.flatnonzero(np.isfinite(y))[:train_rows]
-    cover = values.iloc[first_window].notna().mean()
-    kept = [name for name in values if cover[name] >= (BUILT_IN_COVER if name in INPUT_OF else USER_COVER)]
-    x = settle(values[kept].to_numpy(), first_window[-1] + 1 if len(first_window) else 0)
+    cover = (~np.isnan(values[first_window])).sum(axis=0) / max(len(first_window), 1)
+    is_kept = cover >= [BUILT_IN_COVER if name in INPUT_OF else USER_COVER for name in names]
+    kept = list(compress(names, is_kept))
+    x = settle(values[:, is_kept], first_window[-1] + 1 if len(first_window) else 0)
     has_vix = "vix" in kept
     # A volatility that ends early stays at its last reading; the first rows may have none to carry.
     volatility = (
         pd.Series(x[:, kept.index("vix" if has_vix else "volatility_20")] if kept else y).ffill().fillna(0)
     )
-    returns = values["log_return"].to_numpy()
-    panel = Panel(tuple(kept), x, y, returns, volatility.to_numpy(), has_vix, horizon)
-    return Series(ticker, days, panel, tuple(name for name in values if name not in kept))
+    returns = values[:, names.index("log_return")].copy()
+    panel = Panel(tuple(kept), np.ascontiguousarray(x), y, returns, volatility.to_numpy(), has_vix, horizon)
+    return Series(ticker, days, panel, tuple(compress(names, ~is_kept)))
 
 
 def fold_plan(settings: DailySettings, offset: int = 0) -> FoldPlan:

@@ -3,13 +3,12 @@
 from typing import Self
 
 import numpy as np
-from sklearn import linear_model
-from sklearn.linear_model import LogisticRegression, LogisticRegressionCV, RidgeCV
-from sklearn.preprocessing import StandardScaler
 
 from foldhouse.ml.folds import inner_splits
 from foldhouse.ml.models.direction import DirectionModel
-from foldhouse.ml.sample import FloatArray, IntArray, Sample
+from foldhouse.ml.models.penalty_paths import RidgePath, log_loss, logistic_path, probability
+from foldhouse.ml.networks.scaling import Scaler
+from foldhouse.ml.sample import FloatArray, Sample
 
 PENALTIES = np.logspace(-3, 6, 10)
 INVERSE_PENALTIES = np.logspace(-4, 4, 9)
@@ -17,56 +16,53 @@ INVERSE_PENALTIES = np.logspace(-4, 4, 9)
 
 class Ridge:
     def fit(self, train: Sample) -> Self:
-        self.scaler = StandardScaler().fit(train.x)
+        self.scaler, x = _standardised(train)
+        y, path = train.y, RidgePath(x, train.y, PENALTIES)
         # Leave-one-out would let overlapping targets vouch for each other.
-        splits = _positions(train) if train.horizon > 1 else []
-        x = self.scaler.transform(train.x)
-        penalties = [_best_penalty(x, train.y, splits)] if splits else PENALTIES
-        self.regression = RidgeCV(penalties).fit(x, train.y)
-        self.importances = np.abs(self.regression.coef_)
-        self.weights = self.regression.coef_ / self.scaler.scale_
+        if splits := _splits(train) if train.horizon > 1 else []:
+            errors = sum(RidgePath(x[a], y[a], PENALTIES).errors(x[b], y[b]) for a, b in splits)
+        else:
+            errors = path.leave_one_out_errors()
+        best = np.argmin(errors)
+        self.slopes, self.intercept = path.slopes[best], path.intercepts[best]
+        self.importances = np.abs(self.slopes)
+        self.weights = self.slopes / self.scaler.sd
         return self
 
     def predict(self, test: Sample) -> FloatArray:
-        return self.regression.predict(self.scaler.transform(test.x))
+        return self.scaler.apply(test.x) @ self.slopes + self.intercept
 
 
 class Logistic(DirectionModel):
     def learn(self, train: Sample) -> None:
-        self.scaler = StandardScaler().fit(train.x)
-        up = train.y > 0
-        splits = [split for split in _positions(train) if all(0 < up[part].mean() < 1 for part in split)]
-        self.regression = (
-            LogisticRegressionCV(
-                Cs=INVERSE_PENALTIES,
-                cv=splits,
-                l1_ratios=(0,),
-                scoring="neg_log_loss",
-                solver="newton-cholesky",
-                use_legacy_attributes=False,
-            )
-            if splits
-            else LogisticRegression(C=INVERSE_PENALTIES[0])
-        )
-        self.regression.fit(self.scaler.transform(train.x), up)
-        self.importances = np.abs(self.regression.coef_[0])
+        self.scaler, x = _standardised(train)
+        design, signs = np.column_stack([x, np.ones(len(x))]), np.where(train.y > 0, 1.0, -1.0)
+        penalties = 1 / INVERSE_PENALTIES
+        # With no split that holds both signs on each side, the strongest penalty wins.
+        losses = np.zeros(len(penalties))
+        for earlier, later in _splits(train):
+            if np.ptp(signs[earlier]) and np.ptp(signs[later]):
+                path = logistic_path(design[earlier], signs[earlier], penalties)
+                losses += log_loss(path @ design[later].T, signs[later])
+        [best] = logistic_path(design, signs, penalties[[losses.argmin()]])
+        self.slopes, self.intercept = best[:-1], best[-1]
+        self.importances = np.abs(self.slopes)
 
     def chance_of_up(self, test: Sample) -> FloatArray:
-        return self.regression.predict_proba(self.scaler.transform(test.x))[:, 1]
+        return probability(self.scaler.apply(test.x) @ self.slopes + self.intercept)
 
 
-def _best_penalty(x: FloatArray, y: FloatArray, splits: list[tuple[IntArray, IntArray]]) -> float:
-    """A grid search in one fit for each split: every penalty gets its own copy of the target."""
-    copies = np.tile(y[:, None], len(PENALTIES))
-    errors = np.zeros(len(PENALTIES))
-    for earlier, later in splits:
-        fit = linear_model.Ridge(PENALTIES).fit(x[earlier], copies[earlier])
-        errors += np.mean((fit.predict(x[later]) - copies[later]) ** 2, axis=0)
-    return float(PENALTIES[errors.argmin()])
+def _standardised(train: Sample) -> tuple[Scaler, FloatArray]:
+    x = train.x
+    scaler = Scaler.of(x)
+    return scaler, scaler.apply(x)
 
 
-def _positions(train: Sample) -> list[tuple[IntArray, IntArray]]:
-    return [
-        (np.searchsorted(train.rows, earlier.rows), np.searchsorted(train.rows, later.rows))
-        for earlier, later in inner_splits(train, 5)
-    ]
+def _splits(train: Sample) -> list[tuple[slice, slice]]:
+    """The inner splits, as positions among the training rows."""
+
+    def span(part: Sample) -> slice:
+        first = int(np.searchsorted(train.rows, part.rows[0]))
+        return slice(first, first + len(part))
+
+    return [(span(earlier), span(later)) for earlier, later in inner_splits(train, 5)]

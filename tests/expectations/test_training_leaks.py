@@ -55,7 +55,7 @@ def test_a_scaler_fitted_on_test_rows_is_caught(monkeypatch, tmp_path):
 
 def test_a_scaler_refitted_on_each_test_window_is_caught(monkeypatch):
     monkeypatch.setattr(
-        Ridge, "predict", rewritten(Ridge.predict, "scaler.transform", "scaler.fit_transform")
+        Ridge, "predict", rewritten(Ridge.predict, "self.scaler.apply", "Scaler.of(test.x).apply")
     )
     assert failed(["zero", "ridge"]) == {"ridge"}
 

@@ -6,6 +6,7 @@ from sklearn.linear_model import RidgeCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
+from foldhouse.ml import fitting
 from foldhouse.ml.fold_cache import FoldCache
 from foldhouse.ml.folds import FoldPlan, walk_forward
 from foldhouse.ml.registry import choose_models
@@ -72,14 +73,39 @@ def test_intervals_cover_95_percent_on_calm_and_on_wild_days(is_vix):
         assert 0.935 < ((lower <= panel.y) & (panel.y <= upper))[chosen].mean() < 0.965
 
 
-def test_one_new_bar_scores_only_the_last_fold_again_and_equals_a_fresh_run(tmp_path):
+def test_one_new_bar_refits_only_the_last_fold_of_trees_and_equals_a_fresh_run(tmp_path):
     panel, models, cache = random_panel(420), ["ridge", "stack"], FoldCache(tmp_path)
     walk(until(panel, 419), models, cache=cache)
     resumed, fresh = walk(panel, models, cache=cache), walk(panel, models)
     for name, record in resumed.items():
-        assert record.reused == len(record.fitted) - 1, name
+        assert record.reused == len(record.fitted) - (name == "trees"), name
         np.testing.assert_array_equal(record.y_pred, fresh[name].y_pred)
     assert all(record.reused == len(record.fitted) for record in walk(panel, models, cache=cache).values())
+
+
+def test_day_after_day_a_linear_model_is_fitted_only_when_a_fold_begins(tmp_path, monkeypatch):
+    panel, models, cache = random_panel(420), ["ridge", "logistic"], FoldCache(tmp_path)
+    panel.x[::9, 1] = np.nan
+    fresh = {days: walk(until(panel, days), models) for days in range(370, 410)}
+    fits, fit = [], fitting._train
+    monkeypatch.setattr(fitting, "_train", lambda built, *rest: fits.extend(built) or fit(built, *rest))
+    for days, expected in fresh.items():
+        fits.clear()
+        for name, record in walk(until(panel, days), models, cache=cache).items():
+            np.testing.assert_array_equal(record.y_pred, expected[name].y_pred)
+            np.testing.assert_array_equal(record.p_up, expected[name].p_up)
+        assert len(fits) == len(models) * {370: 3, 381: 1}.get(days, 0), days
+    assert sum(path.is_file() for path in tmp_path.rglob("*")) == len(models)
+
+
+@pytest.mark.parametrize(("day", "refitted"), [(10, 4), (230, 3), (330, 1), (419, 0)])
+def test_a_revised_feature_refits_the_folds_that_train_on_it(tmp_path, day, refitted):
+    panel, cache = random_panel(420), FoldCache(tmp_path)
+    walk(panel, ["ridge"], cache=cache)
+    panel.x[day, 2] += 1
+    record = walk(panel, ["ridge"], cache=cache)["ridge"]
+    assert record.reused <= len(record.fitted) - refitted
+    np.testing.assert_array_equal(record.y_pred, walk(panel, ["ridge"])["ridge"].y_pred)
 
 
 def test_an_interrupted_warm_chain_resumes_where_it_stopped(tmp_path):

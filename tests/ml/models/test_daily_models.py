@@ -24,7 +24,7 @@ def test_a_scaler_sees_training_rows_only(unseen):
     x = np.array([[1.0], [2], [3], [unseen]])
     panel = Panel(("x",), x, np.array([0.1, 0.3, 0.2, 9]), np.zeros(4), np.ones(4))
     train, test = panel.samples(np.arange(3), np.array([3]))
-    assert Ridge().fit(train).scaler.mean_ == [2]
+    assert Ridge().fit(train).scaler.mean == [2]
     assert len(test.y) == 0
 
 
