@@ -39,6 +39,10 @@ def print_lines(lines: Sequence[str]) -> None:
     print(*map(_cell, lines), sep="\n")
 
 
+def megabytes(size: int) -> str:
+    return f"{size / 1e6:>11,.1f} MB"
+
+
 def _json_value(value: Any) -> Any:
     return None if isinstance(value, float) and not math.isfinite(value) else value
 

@@ -47,12 +47,12 @@ def run_daily(
 ) -> None:
     """Can tomorrow's return be forecast?"""
     from foldhouse.cli.summary import print_daily_run
-    from foldhouse.flows.daily import daily_study
+    from foldhouse.flows.studies import run_study
 
     workspace, settings = workspace_of(context), daily_settings(context)
     if fetch:
         fetch_for_study(workspace, settings.tickers)
-    print_daily_run(workspace, daily_study(workspace, settings))
+    print_daily_run(workspace, run_study(workspace, settings))
 
 
 def build(context: typer.Context) -> None:

@@ -41,7 +41,7 @@ def run_decomposition(
     device: option.Device = None,
 ) -> None:
     """Do SSA, VMD and a BiGRU forecast tomorrow's close?"""
-    from foldhouse.flows.decomposition import decomposition_study
+    from foldhouse.flows.studies import run_study
     from foldhouse.ml.decomposition.models import choose_pairs
     from foldhouse.warehouse.listings import resolve_tickers
     from foldhouse.warehouse.store import connect
@@ -52,7 +52,7 @@ def run_decomposition(
     choose_pairs(settings.models)
     with connect(workspace) as connection:
         resolve_tickers(connection, settings.tickers)
-    run_id = decomposition_study(workspace, settings)
+    run_id = run_study(workspace, settings)
     print_decomposition_run(workspace, run_id)
 
 

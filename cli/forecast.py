@@ -32,16 +32,17 @@ def forecast(
 ) -> None:
     """Forecast the next trading day, beside each model's walk-forward record."""
     from foldhouse.cli.summary import print_caveats, print_notes
-    from foldhouse.flows.daily import daily_study
-    from foldhouse.flows.illustration import draw_paths
+    from foldhouse.flows.studies import run_study
 
     workspace, settings = workspace_of(context), daily_settings(context)
     if path and 1 not in settings.horizons:
         raise InputError("--path steps a day at a time, so it needs --horizon 1.")
-    run_id = daily_study(workspace, settings)
+    run_id = run_study(workspace, settings)
     print_caveats(workspace, run_id)
     _print_forecasts(workspace, run_id, settings.seed)
     if path:
+        from foldhouse.flows.illustration import draw_paths
+
         draw_paths(workspace, run_id, path)
         _print_paths(workspace, run_id)
     print_notes(workspace, run_id)

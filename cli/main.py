@@ -1,6 +1,8 @@
 """The foldhouse command. Heavy libraries are imported inside commands, so that reading starts fast."""
 
+import errno
 import logging
+import os
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -18,12 +20,15 @@ from foldhouse.cli import (
     fetch,
     forecast,
     load,
+    prune,
+    refresh,
     report,
     rerun,
     run,
     score,
     sec,
     sql,
+    status,
 )
 from foldhouse.errors import FoldhouseError
 
@@ -40,6 +45,10 @@ app.command()(declare.declare)
 app.command()(build.build)
 app.add_typer(run.app, name="run")
 app.command()(forecast.forecast)
+app.command()(refresh.refresh)
+app.command()(refresh.serve)
+app.command()(status.status)
+app.command()(prune.prune)
 app.command()(rerun.rerun)
 app.command()(score.score)
 app.command()(calibrate.calibrate)
@@ -80,8 +89,19 @@ def main() -> None:
         app()
     except Exception as error:
         if interrupts.PRESSED.is_set():
-            sys.exit(130)
-        if not isinstance(error, FoldhouseError | OSError):
+            sys.exit(interrupts.EXIT_STATUS)
+        if not isinstance(error, _outside_causes()):
             raise
         print(f"error: {error}", file=sys.stderr)
+        if any(os.strerror(number) in str(error) for number in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)):
+            print(
+                "Nothing stored was lost. Free some space (`foldhouse prune`) and run again.", file=sys.stderr
+            )
         sys.exit(getattr(error, "exit_status", 1))
+
+
+def _outside_causes() -> tuple[type[Exception], ...]:
+    """Errors that are no fault of the program: its traceback would tell the user nothing."""
+    import duckdb
+
+    return FoldhouseError, OSError, MemoryError, duckdb.OperationalError, duckdb.FatalException

@@ -36,7 +36,7 @@ def run_minute(
     device: option.Device = None,
 ) -> None:
     """Which way is the next one-minute bar?"""
-    from foldhouse.flows.minute import minute_study
+    from foldhouse.flows.studies import run_study
     from foldhouse.warehouse.minute.build import scope_of
     from foldhouse.warehouse.store import connect
 
@@ -44,7 +44,7 @@ def run_minute(
     settings = option.given_settings(context, "minute").minute
     with connect(workspace) as connection:  # refuses an unknown ticker before Prefect starts
         scope_of(connection, settings.tickers, settings.start, settings.end)
-    run_id = minute_study(workspace, settings)
+    run_id = run_study(workspace, settings)
     print_minute_run(workspace, run_id)
 
 

@@ -40,7 +40,7 @@ def run_revenue(
     device: Annotated[str | None, typer.Option(hidden=True)] = None,
 ) -> None:
     """Which firms will outgrow their industry next year?"""
-    from foldhouse.flows.revenue import revenue_study
+    from foldhouse.flows.studies import run_study
     from foldhouse.warehouse.revenue_build import require_filings
     from foldhouse.warehouse.store import connect
 
@@ -48,7 +48,7 @@ def run_revenue(
     settings = option.given_settings(context, "revenue").revenue
     with connect(workspace) as connection:
         require_filings(connection)
-    print_revenue_run(workspace, revenue_study(workspace, settings))
+    print_revenue_run(workspace, run_study(workspace, settings))
 
 
 def build(workspace: Workspace, settings: "RevenueSettings") -> None:

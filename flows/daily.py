@@ -1,7 +1,6 @@
 """The daily study: can tomorrow's return be forecast?"""
 
 import logging
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -40,10 +39,10 @@ NOT_A_TRIAL = {
 def daily_study(workspace: Workspace, settings: DailySettings) -> str:
     """Build, gate, train, store and report. Returns the run's id."""
     recipes = choose_models(settings.models, settings.target == "price")
-    with recorded_run(workspace, "daily", settings) as run, tempfile.TemporaryDirectory() as scratch:
+    with recorded_run(workspace, "daily", settings) as run:
         gated = check_for_leaks(run, settings, recipes)
-        train_folds(run, settings, recipes, gated, Path(scratch))
-        store(run, settings, recipes, gated, Path(scratch))
+        train_folds(run, settings, recipes, gated)
+        store(run, settings, recipes, gated)
     return run.run_id
 
 
@@ -68,17 +67,28 @@ def check_for_leaks(run: Run, settings: DailySettings, recipes: Sequence[Recipe]
 
 @step
 def train_folds(
-    run: Run, settings: DailySettings, recipes: Sequence[Recipe], gated: Gated, folder: Path
+    run: Run,
+    settings: DailySettings,
+    recipes: Sequence[Recipe],
+    gated: Gated,
+    only: Sequence[str] | None = None,
 ) -> None:
     assert gated.rows is not None
-    train_to_folder(gated.rows, settings, recipes, FoldCache(run.workspace.cache / "folds"), folder, run.note)
+    cache = FoldCache(run.workspace.cache / "folds")
+    train_to_folder(gated.rows, settings, recipes, cache, run.scratch, run.note, only)
 
 
 @step
-def store(run: Run, settings: DailySettings, recipes: Sequence[Recipe], gated: Gated, folder: Path) -> None:
+def store(run: Run, settings: DailySettings, recipes: Sequence[Recipe], gated: Gated) -> None:
     log.info("Storing the results")
+    stacks = [recipe.name for recipe in recipes if recipe.kind == "stack"]
+    with writing(run.workspace) as draft:
+        store_results(run, draft, run.scratch, models_of(settings, recipes, gated), stacks)
+
+
+def models_of(settings: DailySettings, recipes: Sequence[Recipe], gated: Gated) -> list[dict[str, object]]:
     protocol = settings.model_dump(exclude=NOT_A_TRIAL)
-    models: list[dict[str, object]] = [
+    return [
         {
             "model": recipe.name,
             "is_baseline": recipe.kind == "baseline",
@@ -86,8 +96,6 @@ def store(run: Run, settings: DailySettings, recipes: Sequence[Recipe], gated: G
         }
         for recipe in seeded(recipes, settings, settings.seed)
     ]
-    with writing(run.workspace) as draft:
-        store_results(run, draft, folder, models, [r.name for r in recipes if r.kind == "stack"])
 
 
 def store_results(

@@ -7,13 +7,14 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from foldhouse import interrupts
-from foldhouse.errors import GateError
+from foldhouse.errors import FoldhouseError, GateError, InputError
 from foldhouse.expectations.check import Check
 from foldhouse.expectations.gate import Judged, judge, save_checks
 from foldhouse.flows.reporting import report_run
 from foldhouse.settings.loading import load_settings
 from foldhouse.settings.section import StudySettings
-from foldhouse.warehouse.runs import Note, RunRecord, Status, save_run
+from foldhouse.warehouse import journal
+from foldhouse.warehouse.runs import Note, RunRecord, Status, run_row, save_run
 from foldhouse.warehouse.store import Draft, writing
 from foldhouse.workspace import Workspace
 
@@ -27,7 +28,7 @@ class Run:
     workspace: Workspace
     record: RunRecord
     judged: list[Judged] = field(default_factory=list)
-    is_saved: bool = False
+    is_kept: bool = False  # even if it ends on bad input
 
     @property
     def run_id(self) -> str:
@@ -36,6 +37,10 @@ class Run:
     @property
     def quality_report(self) -> Path:
         return self.workspace.reports / self.run_id / "quality.html"
+
+    @property
+    def scratch(self) -> Path:
+        return journal.scratch_of(self.workspace, self.run_id)
 
     def note(self, kind: str, message: str, ticker: str | None = None) -> None:
         self.record.notes.append(Note(ticker, kind, message))
@@ -51,6 +56,7 @@ class Run:
         self.record.leaky |= any(item.check.on_failure == "declared" for item in failed)
         if stoppers := [f"  {item}" for item in failed if item.check.on_failure == "stop"]:
             more = [f"  and {len(stoppers) - NAMED_FAILURES} more"] if len(stoppers) > NAMED_FAILURES else []
+            self.note("failure", f"The gate stopped this run at {stoppers[0].strip()}.")
             lines = [
                 "the gate stopped this run, and no result was stored.",
                 *stoppers[:NAMED_FAILURES],
@@ -62,22 +68,40 @@ class Run:
         """Write the record, notes and checks. Save as `finished` in the same draft as the results."""
         save_run(draft.connection, self.record, status)
         save_checks(draft.connection, self.run_id, self.judged)
-        self.is_saved = True
+        self.is_kept = True
 
 
 @contextmanager
 def recorded_run(workspace: Workspace, study: str, settings: StudySettings) -> Iterator[Run]:
     """However a run ends, the warehouse says so and it has its reports. Bad input alone leaves no trace."""
     run, reports = Run(workspace, RunRecord(study, settings)), load_settings(workspace).reports
-    try:
-        yield run
-    except BaseException as error:
-        if run.is_saved or isinstance(error, GateError):
-            with writing(workspace) as draft:
-                run.save(draft, _status_after(error))
-            report_run(workspace, run.run_id, reports)
-        raise
+    with journal.under_way(workspace, {"run_id": run.run_id} | run_row(run.record, "running")):
+        try:
+            yield run
+        except BaseException as error:
+            if isinstance(error, InputError) and not run.is_kept:
+                journal.close(workspace, run.run_id)
+            elif _save_ending(run, error):
+                report_run(workspace, run.run_id, reports)
+            raise
+        journal.close(workspace, run.run_id)
     report_run(workspace, run.run_id, reports)
+
+
+def _save_ending(run: Run, error: BaseException) -> bool:
+    """If that fails too, as on a full disk, the journal still tells the next writer that the run was cut short."""
+    status = _status_after(error)
+    if status == "failed":
+        run.note(
+            "failure", str(error) if isinstance(error, FoldhouseError) else f"{type(error).__name__}: {error}"
+        )
+    try:
+        with writing(run.workspace) as draft:
+            run.save(draft, status)
+    except Exception:
+        return False
+    journal.close(run.workspace, run.run_id)
+    return True
 
 
 def _status_after(error: BaseException) -> Status:

@@ -25,7 +25,11 @@ def flow(name: str) -> Callable[[Callable[Parameters, Result]], Callable[Paramet
             if not is_tracked():
                 return function(*arguments, **keywords)
             import prefect
+            from prefect.context import FlowRunContext
 
+            # Inside another flow it is a step, so that its artifacts land on the run that the user started.
+            if FlowRunContext.get():
+                return step(function)(*arguments, **keywords)
             require_server()
             tracked = prefect.flow(function, name=name, validate_parameters=False, persist_result=False)
             return tracked(*arguments, **keywords)

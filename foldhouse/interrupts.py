@@ -1,15 +1,29 @@
-"""Ctrl-C. Libraries turn KeyboardInterrupt into errors of their own, so the signal itself is remembered."""
+"""Ctrl-C. Libraries turn KeyboardInterrupt into errors of their own or swallow it, so the signal is remembered."""
 
+import os
 import signal
+import sys
 import threading
 from types import FrameType
 
 PRESSED = threading.Event()
+EXIT_STATUS = 130
+# A process may end at any instant without harm to the warehouse, so tidying up is given only this long.
+GRACE_SECONDS = 6
 
 
 def watch_for_ctrl_c() -> None:
-    def remember(number: int, frame: FrameType | None) -> None:
-        PRESSED.set()
-        raise KeyboardInterrupt
+    """A service manager's SIGTERM counts as Ctrl-C."""
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, _stop)
 
-    signal.signal(signal.SIGINT, remember)
+
+def _stop(number: int, frame: FrameType | None) -> None:
+    if PRESSED.is_set():
+        os._exit(EXIT_STATUS)
+    PRESSED.set()
+    sys.unraisablehook = threading.excepthook = lambda _: None
+    deadline = threading.Timer(GRACE_SECONDS, os._exit, [EXIT_STATUS])
+    deadline.daemon = True
+    deadline.start()
+    raise KeyboardInterrupt

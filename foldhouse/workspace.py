@@ -14,6 +14,11 @@ STARTER_SETTINGS = """\
 [daily]
 # tickers = ["AAPL", "MSFT"]
 # models = ["ridge", "trees"]
+
+[schedule]
+# What `foldhouse serve` runs, as cron lines.
+# timezone = "America/New_York"
+# refresh = "30 18 * * 1-5"
 """
 
 
@@ -30,7 +35,8 @@ class Workspace:
         return cls(root)
 
     def create(self) -> None:
-        self.features.mkdir(parents=True, exist_ok=True)
+        for folder in (self.features, self.inbox):
+            folder.mkdir(parents=True, exist_ok=True)
         if not self.settings_file.exists():
             self.settings_file.write_text(STARTER_SETTINGS, encoding="utf-8")
 
@@ -60,6 +66,31 @@ class Workspace:
         """Whatever can be deleted at the price of time alone."""
         return self.root / "cache"
 
+    @property
+    def inbox(self) -> Path:
+        return self.root / "inbox"
+
+    @property
+    def loaded(self) -> Path:
+        """Where the inbox's files go once they are loaded."""
+        return self.root / "loaded"
+
+    @property
+    def journal(self) -> Path:
+        return self.root / ".running"
+
+    def inbox_files(self) -> list[Path]:
+        """Hidden files, Excel's lock files and unfinished downloads are no deliveries."""
+        return [
+            file
+            for file in sorted(self.inbox.rglob("*"))
+            if file.is_file()
+            and not any(
+                part.startswith((".", "~$", "__MACOSX")) for part in file.relative_to(self.inbox).parts
+            )
+            and file.suffix not in (".part", ".tmp", ".crdownload")
+        ]
+
     def frozen_rows(self, run_id: str) -> Path:
         return self.root / "frozen" / run_id
 
@@ -67,3 +98,13 @@ class Workspace:
 def new_id() -> str:
     """A name for a run or a load that sorts by time."""
     return f"{datetime.now(UTC):%Y%m%d-%H%M%S-%f}"
+
+
+def bytes_in(path: Path) -> int:
+    """The size of a file, or of all the files under a folder. A run may remove some meanwhile."""
+    try:
+        if not path.is_dir() or path.is_symlink():
+            return path.lstat().st_size
+        return sum(map(bytes_in, path.iterdir()))
+    except FileNotFoundError:
+        return 0

@@ -1,6 +1,7 @@
 """Finished folds on disk, each named by a hash of everything that shaped it."""
 
 import hashlib
+import os
 import pickle
 import tempfile
 from collections.abc import Iterable
@@ -53,8 +54,10 @@ class FoldCache:
     def get(self, key: str) -> Any:
         if self.folder is None:
             return None
+        path = self._path(self.folder, key)
         try:
-            return pickle.loads(self._path(self.folder, key).read_bytes())
+            os.utime(path)  # `prune` removes what nothing has used for a while
+            return pickle.loads(path.read_bytes())
         except (FileNotFoundError, EOFError, pickle.UnpicklingError):
             return None
 

@@ -36,6 +36,7 @@ models:
       +materialized: view
       minute: { +tags: minute_metrics }
       daily: { +tags: daily_metrics }
+      live: { +tags: live_metrics }
       decomposition: { +tags: decomposition_metrics }
       revenue: { +tags: revenue_metrics }
 

@@ -66,7 +66,7 @@ class Reader:
         self._one_run = warehouse.cursor()
         self._one_run.execute(
             "create schema memory.metrics; set TimeZone = 'UTC'; set enable_progress_bar = false; "
-            "set search_path = 'memory.metrics,warehouse.results'"
+            "set search_path = 'memory.metrics,warehouse.results,warehouse.staging'"
         )
 
     def answer(self, query: Query) -> duckdb.DuckDBPyRelation:

@@ -18,6 +18,7 @@ from foldhouse.reports.studies.daily import DAILY, SCORE
 from foldhouse.reports.studies.decomposition import DECOMPOSITION
 from foldhouse.reports.studies.minute import MINUTE
 from foldhouse.reports.studies.outline import Outline
+from foldhouse.reports.studies.refresh import REFRESH
 from foldhouse.reports.studies.revenue import REVENUE
 from foldhouse.reports.verdict import verdict_of
 from foldhouse.settings.loading import suggestion
@@ -29,6 +30,7 @@ log = logging.getLogger(__name__)
 OUTLINES = {
     "daily": DAILY,
     "score": SCORE,
+    "refresh": REFRESH,
     "revenue": REVENUE,
     "minute": MINUTE,
     "decomposition": DECOMPOSITION,

@@ -17,6 +17,7 @@ OWN_VERDICTS = ("minute", "revenue")
 MOST_SENTENCES = 12
 WITHOUT_RESULTS: dict[str, tuple[str, Tone]] = {
     "finished": ("Built and checked, with no training", "plain"),
+    "pruned": ("Its results were pruned", "plain"),
     "stopped": ("Stopped by the gate, so no result was stored", "bad"),
 }
 SIMULATED = "SIMULATED data: nothing here describes a real market or company."
@@ -57,6 +58,9 @@ def verdict_of(reader: Reader, ticker: str | None = None) -> Verdict:
     run, notes = reader.run, notes_of(reader.warehouse, reader.run_id)
     if not run.has_results:
         return Verdict(*WITHOUT_RESULTS.get(run.status, ("This run did not finish", "warn")), notes=notes)
+    if run.study == "refresh":
+        [(headline, totals)] = reader.answer(Query.load("refresh/summary", {"run": run.run_id})).fetchall()
+        return Verdict(headline, "plain", caveats_of(run), notes, totals)
 
     folder = run.study if run.study in OWN_VERDICTS else "daily"
     tally, data, words = (

@@ -4,18 +4,20 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 from datetime import UTC, datetime
-from importlib.metadata import version
+from functools import cache
+from importlib.metadata import distributions, version
 from pathlib import Path
-from typing import Literal
-
-import pyarrow as pa
+from typing import TYPE_CHECKING, Literal
 
 from foldhouse.errors import InputError
 from foldhouse.settings.section import StudySettings
 from foldhouse.warehouse.store import Connection
 from foldhouse.workspace import new_id
 
-Status = Literal["running", "finished", "stopped", "failed", "interrupted"]
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+Status = Literal["running", "finished", "stopped", "failed", "interrupted", "pruned"]
 LIBRARIES = ("foldhouse", "duckdb", "dbt-core", "numpy", "scipy", "scikit-learn", "torch", "optuna")
 
 
@@ -39,8 +41,8 @@ class RunRecord:
     notes: list[Note] = field(default_factory=list)
 
 
-def save_run(connection: Connection, run: RunRecord, status: Status) -> None:
-    row = {
+def run_row(run: RunRecord, status: Status) -> dict[str, object]:
+    return {
         "study": run.study,
         "status": status,
         "leaky": run.leaky,
@@ -54,17 +56,22 @@ def save_run(connection: Connection, run: RunRecord, status: Status) -> None:
         "started_at": run.started_at,
         "finished_at": None if status == "running" else datetime.now(UTC),
     }
-    replace_rows(connection, "results.runs", run.run_id, [row])
+
+
+def save_run(connection: Connection, run: RunRecord, status: Status) -> None:
+    replace_rows(connection, "results.runs", run.run_id, [run_row(run, status)])
     replace_rows(connection, "results.notes", run.run_id, [vars(note) for note in run.notes])
 
 
 def replace_rows(connection: Connection, table: str, run_id: str, rows: Sequence[dict[str, object]]) -> None:
+    import pyarrow as pa  # commands that only read a run do without it
+
     connection.execute(f"delete from {table} where run_id = ?", [run_id])
     if rows:
         insert_rows(connection, table, run_id, pa.Table.from_pylist(rows))
 
 
-def insert_rows(connection: Connection, table: str, run_id: str, rows: pa.Table) -> None:
+def insert_rows(connection: Connection, table: str, run_id: str, rows: "pa.Table") -> None:
     """Columns are matched by name, and the table's types and NOT NULLs are the schema that they must meet."""
     connection.register("new_rows", rows)
     connection.execute(f"insert into {table} by name select ? as run_id, * from new_rows", [run_id])
@@ -123,9 +130,8 @@ def find_run(connection: Connection, name: str | None = None) -> StoredRun:
     return stored_run(connection, rows[0][0])
 
 
+@cache
 def library_versions() -> dict[str, str]:
-    from importlib.metadata import distributions
-
     # XGBoost goes by two names.
     boosters = {d.name: d.version for name in ("xgboost", "xgboost-cpu") for d in distributions(name=name)}
     return {name: version(name) for name in LIBRARIES} | boosters

@@ -6,13 +6,14 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import duckdb
 
 from foldhouse.errors import InputError
+from foldhouse.warehouse import journal
 from foldhouse.warehouse.migrations import migrate, stored_version
 from foldhouse.workspace import Workspace
 
@@ -26,6 +27,7 @@ CONFIG: dict[str, str | bool | int | float | list[str]] = {
     "autoinstall_known_extensions": False,
     "storage_compatibility_version": "v1.2.0",
 }
+WORTH_COMPACTING = 50e6  # bytes
 
 
 def open_database(path: Path | str = ":memory:") -> Connection:
@@ -72,7 +74,7 @@ class Draft:
 def writing(workspace: Workspace) -> Iterator[Draft]:
     """Yield a draft under the writers' lock. It is published if the block ends, and dropped if it raises."""
     workspace.create()
-    with _writers_lock(workspace):
+    with writers_lock(workspace), journal.settling(workspace) as under_way:
         # A killed writer's folder may hold a .wal, which DuckDB would replay onto a new copy.
         for abandoned in workspace.root.glob(".draft-*"):
             shutil.rmtree(abandoned)
@@ -85,16 +87,33 @@ def writing(workspace: Workspace) -> Iterator[Draft]:
                 connection = open_database(path)
             with connection:
                 migrate(connection)
+                journal.mark_interrupted(connection, under_way)
                 yield Draft(workspace, path, connection)
                 connection.execute("checkpoint")
+                path = _compacted(connection, path)
             _sync(path)
             path.replace(workspace.database)
             if sys.platform != "win32":
                 _sync(workspace.root)
 
 
+def _compacted(connection: Connection, path: Path) -> Path:
+    """DuckDB reuses the space of deleted rows but never returns it, and every write would copy it."""
+    [(name, size, used, free)] = connection.sql(
+        "select database_name, block_size, used_blocks, free_blocks from pragma_database_size() "
+        "where database_name = current_database()"
+    ).fetchall()
+    if free < 2 * used or free * size < WORTH_COMPACTING:
+        return path
+    compact = path.with_name("compact.duckdb")
+    connection.execute(
+        f"attach {quote_text(compact)} as compact; copy from database {quote_name(name)} to compact; detach compact"
+    )
+    return compact
+
+
 @contextmanager
-def _writers_lock(workspace: Workspace) -> Iterator[None]:
+def writers_lock(workspace: Workspace) -> Iterator[None]:
     from filelock import FileLock, Timeout
 
     lock = FileLock(workspace.root / ".writer.lock")
@@ -105,7 +124,8 @@ def _writers_lock(workspace: Workspace) -> Iterator[None]:
         log.info("Waiting for process %s, which is writing to this warehouse.", holder.read_text())
         lock.acquire()
     try:
-        holder.write_text(str(os.getpid()))
+        with suppress(OSError):  # `prune` needs this lock on a full disk
+            holder.write_text(str(os.getpid()))
         yield
     finally:
         lock.release()
@@ -120,10 +140,10 @@ def _readable(database: Path) -> Iterator[None]:
 
 
 def _refuse_unsaved_changes(database: Path) -> None:
-    journal = database.with_name(database.name + ".wal")
-    if journal.exists():
+    unsaved = database.with_name(database.name + ".wal")
+    if unsaved.exists():
         raise InputError(
-            f"{journal} holds changes that another program made to the warehouse. Close that program, "
+            f"{unsaved} holds changes that another program made to the warehouse. Close that program, "
             "or open and close the file with DuckDB once, and try again."
         )
 

@@ -16,6 +16,7 @@ from foldhouse.settings.decomposition import DecompositionSettings
 from foldhouse.settings.minute import MinuteSettings
 from foldhouse.settings.reports import ReportSettings
 from foldhouse.settings.revenue import RevenueSettings
+from foldhouse.settings.schedule import ScheduleSettings
 from foldhouse.settings.section import StudySettings
 from foldhouse.settings.services import ServicesSettings
 from foldhouse.workspace import Workspace
@@ -30,6 +31,7 @@ class Settings(BaseSettings):
     services: ServicesSettings = Field(default_factory=ServicesSettings)
     minute: MinuteSettings = Field(default_factory=MinuteSettings)
     revenue: RevenueSettings = Field(default_factory=RevenueSettings)
+    schedule: ScheduleSettings = Field(default_factory=ScheduleSettings)
     cluster: ClusterSettings = Field(default_factory=ClusterSettings)
 
     @model_validator(mode="after")
@@ -72,6 +74,10 @@ def load_settings(
         return Layered()
     except ValidationError as error:
         raise InputError(_explain(error)) from None
+
+
+def study_of(settings: StudySettings) -> str:
+    return next(name for name, field in Settings.model_fields.items() if field.annotation is type(settings))
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:

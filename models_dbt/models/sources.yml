@@ -23,6 +23,7 @@ sources:
       - name: fold_shifts
       - name: folds
       - name: forecasts
+      - name: live_forecasts
       - name: minute_predictions
       - name: minute_tickers
       - name: models

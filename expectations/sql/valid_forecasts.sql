@@ -1,0 +1,8 @@
+select
+    model as subject,
+    ticker,
+    feature_date as date,
+    y_pred,
+    not isfinite(y_pred) or coalesce(target_date <= feature_date, false) as failed
+from results.forecasts
+where run_id = $run_id

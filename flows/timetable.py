@@ -1,0 +1,99 @@
+"""The deployments of a workspace: their schedules, and catching up on what was missed while nothing served them."""
+
+import logging
+import re
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+from uuid import UUID
+from zoneinfo import ZoneInfo
+
+from cronsim import CronSim
+from prefect import Flow, get_client
+from prefect.client.orchestration import SyncPrefectClient
+from prefect.client.schemas.filters import DeploymentFilter, FlowRunFilter
+from prefect.client.schemas.objects import FlowRun
+from prefect.client.schemas.sorting import FlowRunSort
+from prefect.deployments.runner import RunnerDeployment
+from prefect.runner import Runner
+from prefect.schedules import Cron
+from prefect.states import Crashed
+from prefect.types.entrypoint import EntrypointType
+
+from foldhouse import clock
+from foldhouse.flows import deployments
+from foldhouse.settings.schedule import ScheduleSettings
+from foldhouse.workspace import Workspace
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Job:
+    flow: Flow[..., Any]
+    cron: str = ""
+    when_scheduled: dict[str, Any] = field(default_factory=dict)  # parameters
+
+
+def jobs_of(schedule: ScheduleSettings) -> list[Job]:
+    return [
+        Job(deployments.refresh, schedule.refresh),
+        Job(deployments.daily_study, schedule.daily_study),
+        Job(deployments.revenue_study, schedule.revenue_study, {"fetch": True}),
+        Job(deployments.minute_study),
+        Job(deployments.decomposition_study),
+    ]
+
+
+def register(runner: Runner, workspace: Workspace, schedule: ScheduleSettings) -> list[tuple[str, str, str]]:
+    """Returns each deployment's name, schedule and next run."""
+    name = schedule.name or re.sub(r"[^\w.-]+", "-", workspace.root.name)
+    now = clock.now().astimezone(ZoneInfo(schedule.timezone))
+    rows = []
+    with get_client(sync_client=True) as client:
+        for job in jobs_of(schedule):
+            deployment = RunnerDeployment.from_flow(
+                job.flow,
+                name,
+                schedules=[Cron(job.cron, timezone=schedule.timezone, parameters=job.when_scheduled)]
+                * bool(job.cron),
+                parameters={"workspace": str(workspace.root)},
+                concurrency_limit=1,
+                entrypoint_type=EntrypointType.MODULE_PATH,
+            )
+            is_due = _catch_up(client, runner.add_deployment(deployment), job, now)
+            upcoming = f"{next(CronSim(job.cron, now)):%a %Y-%m-%d %H:%M %Z}" if job.cron else ""
+            rows.append(
+                (f"{job.flow.name}/{name}", job.cron or "on demand", "now, then " * is_due + upcoming)
+            )
+    return rows
+
+
+def _catch_up(client: SyncPrefectClient, deployment_id: UUID, job: Job, now: datetime) -> bool:
+    """Start one run if any was missed or cut short, however many that was. Says whether it did."""
+    for run in _runs(client, deployment_id, "PENDING", "RUNNING", "CANCELLING"):
+        # It would hold the deployment's one slot for good.
+        client.set_flow_run_state(
+            run.id, Crashed(message="The process that served this run ended."), force=True
+        )
+    for run in _runs(client, deployment_id, "SCHEDULED"):
+        if run.auto_scheduled and run.expected_start_time and run.expected_start_time <= now:
+            client.delete_flow_run(run.id)
+    if not job.cron:
+        return False
+    ended = [run.start_time for run in _runs(client, deployment_id, "COMPLETED", "FAILED") if run.start_time]
+    last_served = max(ended, default=client.read_deployment(deployment_id).created or now)
+    # A refresh knows for itself whether there is anything to do, and the first one starts the live record.
+    if is_due := job.flow is deployments.refresh or last_served < next(CronSim(job.cron, now, reverse=True)):
+        client.create_flow_run_from_deployment(
+            deployment_id, parameters=job.when_scheduled, tags=["catch-up"]
+        )
+    return is_due
+
+
+def _runs(client: SyncPrefectClient, deployment_id: UUID, *states: str) -> list[FlowRun]:
+    return client.read_flow_runs(
+        deployment_filter=DeploymentFilter.model_validate({"id": {"any_": [deployment_id]}}),
+        flow_run_filter=FlowRunFilter.model_validate({"state": {"type": {"any_": states}}}),
+        sort=FlowRunSort.START_TIME_DESC,
+    )

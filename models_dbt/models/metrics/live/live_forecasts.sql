@@ -1,0 +1,37 @@
+-- Both closes are read as they stand now, so a split or a dividend in between moves neither alone.
+with outcomes as (
+    select
+        recorded.*,
+        ln(later.close / earlier.close) as y_true
+    from {{ source('results', 'live_forecasts') }} as recorded
+    left join {{ ref('daily_bars') }} as earlier
+        on recorded.ticker = earlier.ticker and recorded.feature_date = earlier.date
+    left join {{ ref('daily_bars') }} as later
+        on recorded.ticker = later.ticker and recorded.target_date = later.date
+)
+
+select
+    run_id,
+    ticker,
+    model,
+    horizon,
+    feature_date,
+    target_date,
+    case
+        when recorded_at >= due_at then 'late'
+        when y_true is null then 'waiting'
+        else 'scored'
+    end as status,
+    y_pred,
+    if(recorded_at < due_at, y_true, null) as y_true,
+    close_t * exp(y_pred) as price,
+    p_up,
+    y_lower,
+    y_upper,
+    benchmark,
+    recorded_at,
+    configuration,
+    is_baseline,
+    simulated
+from outcomes
+order by ticker, horizon, target_date, is_baseline, model
