@@ -24,7 +24,7 @@ SETTINGS = MinuteSettings(models=["transformer"], epochs=1, jobs=1, device="cpu"
 def simulate(folder: Path, tickers: int) -> None:
     import pyarrow.parquet as pq
 
-    from foldhouse.flows.minute_demo import simulated_bars
+    from foldhouse.flows.demo import simulated_bars
     from foldhouse.ml.minute.simulation import MinuteMarket
 
     for seed in range(tickers):

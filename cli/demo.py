@@ -5,7 +5,6 @@ import shlex
 import typer
 
 from foldhouse.cli.console import workspace_of
-from foldhouse.cli.decomposition import print_decomposition_run
 from foldhouse.errors import InputError
 from foldhouse.workspace import Workspace
 
@@ -14,12 +13,13 @@ QUERY = "select ticker, model, hit_rate, majority_rate, r2_oos from metrics.mode
 
 def demo(context: typer.Context) -> None:
     """Run every study at the quick preset, with no network and no key."""
-    from foldhouse.cli.minute import print_minute_run
-    from foldhouse.cli.revenue import print_revenue_run
-    from foldhouse.cli.summary import print_daily_run
-    from foldhouse.flows.demo import demo_daily, demo_decomposition
-    from foldhouse.flows.minute_demo import demo_minute
-    from foldhouse.flows.revenue import demo_revenue
+    from foldhouse.cli.summary import (
+        print_daily_run,
+        print_decomposition_run,
+        print_minute_run,
+        print_revenue_run,
+    )
+    from foldhouse.flows.demo import demo_daily, demo_decomposition, demo_minute, demo_revenue
 
     workspace = workspace_of(context)
     _refuse_a_users_workspace(workspace)

@@ -70,7 +70,6 @@ def minutes(
 ) -> None:
     """One-minute bars from Massive, with MASSIVE_API_KEY: by default two years at first, up to yesterday."""
     from foldhouse.flows.fetch import fetch_minutes
-    from foldhouse.warehouse.services.massive import massive_key
 
     workspace = workspace_of(context)
     names, settings = _names(workspace, MASSIVE, [*(tickers or []), *(more or [])]), _settings(workspace)
@@ -78,9 +77,7 @@ def minutes(
     symbols = list(
         dict.fromkeys(name if re.fullmatch("[A-Z]+[prw]+[A-Z]?", name) else name.upper() for name in names)
     )
-    span = _span(start, end)
-    massive_key()
-    finish(fetch_minutes(workspace, symbols, settings, *span))
+    finish(fetch_minutes(workspace, symbols, settings, *_span(start, end)))
 
 
 def fetch_for_study(workspace: Workspace, tickers: Sequence[str]) -> None:

@@ -5,8 +5,7 @@ from typing import Annotated
 import typer
 
 from foldhouse.cli import study_options as option
-from foldhouse.cli.console import print_rows, workspace_of
-from foldhouse.workspace import Workspace
+from foldhouse.cli.console import workspace_of
 
 MinuteModels = Annotated[
     str | None,
@@ -16,11 +15,6 @@ MinuteModels = Annotated[
         help="transformer, transformer_standardised or both. The baselines always run; name one to run only them.",
     ),
 ]
-TABLE = """
-    select ticker, model, accuracy.n, accuracy, accuracy_se, auc, log_loss, gain_bps, break_even_bps, delayed_gain_bps
-    from metrics.minute_accuracy as accuracy join metrics.minute_economics using (run_id, ticker, model)
-    where run_id = $1 order by ticker, accuracy.accuracy desc, model
-"""
 
 
 def run_minute(
@@ -36,37 +30,8 @@ def run_minute(
     device: option.Device = None,
 ) -> None:
     """Which way is the next one-minute bar?"""
+    from foldhouse.cli.summary import print_minute_run
     from foldhouse.flows.studies import run_study
-    from foldhouse.warehouse.minute.build import scope_of
-    from foldhouse.warehouse.store import connect
 
-    workspace = workspace_of(context)
-    settings = option.given_settings(context, "minute").minute
-    with connect(workspace) as connection:  # refuses an unknown ticker before Prefect starts
-        scope_of(connection, settings.tickers, settings.start, settings.end)
-    run_id = run_study(workspace, settings)
-    print_minute_run(workspace, run_id)
-
-
-def print_minute_run(workspace: Workspace, run_id: str) -> None:
-    from foldhouse.cli.summary import MOST_NOTES, MOST_ROWS, print_notes
-    from foldhouse.warehouse.store import connect
-
-    with connect(workspace) as connection:
-        [(preset, simulated)] = connection.execute(
-            "select preset, simulated from results.runs where run_id = ?", [run_id]
-        ).fetchall()
-        result = connection.execute(TABLE, [run_id])
-        columns, rows = [column[0] for column in result.description], result.fetchall()
-        query = "select sentence from metrics.minute_verdicts where run_id = ? order by money != 'skill', ticker, model"
-        sentences = connection.execute(query, [run_id]).fetchall()
-    print(f"\nMinute run {run_id}, {preset} preset{', on SIMULATED data' if simulated else ''}")
-    if preset == "quick":
-        print("The quick preset uses a small network. It is a first look, not a result.")
-    print_rows(columns, rows[:MOST_ROWS])
-    print()
-    for (sentence,) in sentences[:MOST_NOTES]:
-        print(sentence)
-    if len(sentences) > MOST_NOTES:
-        print("metrics.minute_accuracy, minute_economics and minute_verdicts have every row.")
-    print_notes(workspace, run_id)
+    workspace, settings = workspace_of(context), option.given_settings(context, "minute").minute
+    print_minute_run(workspace, run_study(workspace, settings))

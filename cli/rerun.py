@@ -15,6 +15,7 @@ def rerun(
 ) -> None:
     """Repeat a run on its frozen rows and say whether it matched. Exits 1 if it did not."""
     from foldhouse.flows.rerun import repeat_run
+    from foldhouse.warehouse.repeats import Difference
     from foldhouse.warehouse.runs import find_run
     from foldhouse.warehouse.store import connect
 
@@ -22,7 +23,7 @@ def rerun(
     with connect(workspace) as connection:
         run = find_run(connection, name)
     repeat = repeat_run(workspace, run, jobs)
-    print_rows(["model", "predictions", "differing", "largest_difference"], repeat.models)
+    print_rows(Difference._fields, repeat.models)
     if repeat.matched:
         print(f"Run {run.run_id} matched: every prediction is identical.")
         return

@@ -1,65 +1,84 @@
 """What a run prints as it ends. Every figure comes from a view."""
 
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
 from foldhouse.cli.console import print_lines, print_rows
+from foldhouse.reports.verdict import caveats_of
 from foldhouse.warehouse.evaluation.verdicts import verdict_lines
 from foldhouse.warehouse.notes import notes_of
+from foldhouse.warehouse.queries import Queries
+from foldhouse.warehouse.runs import StoredRun, stored_run
 from foldhouse.warehouse.store import connect
 from foldhouse.workspace import Workspace
 
+SQL = Queries(Path(__file__).with_name("summaries"))
 MOST_ROWS = 60
 MOST_NOTES = 12
-COLUMNS = "n, hit_rate, majority_rate, pt_p, r2_oos, rmse_bps, dm_p"
+
+
+class Answer(NamedTuple):
+    columns: Sequence[str]
+    rows: Sequence[Sequence[Any]]
 
 
 def print_daily_run(workspace: Workspace, run_id: str) -> None:
-    with connect(workspace) as connection:
-        result = connection.execute(
-            f"select ticker, horizon, model, {COLUMNS} from metrics.model_comparison "
-            "where run_id = $1 and seed = (select seed from results.runs where run_id = $1) and fold_offset = 0 "
-            "order by ticker, horizon, r2_oos desc, model",
-            [run_id],
-        )
-        columns, rows = [column[0] for column in result.description], result.fetchall()
-    print_caveats(workspace, run_id)
-    print_rows(columns, rows[:MOST_ROWS])
-    if len(rows) > MOST_ROWS:
-        print(f"... and {len(rows) - MOST_ROWS:,} more rows in metrics.model_comparison")
-    _print_price_errors(workspace, run_id)
+    run = print_caveats(workspace, run_id)
+    _print_first_rows(_ask(workspace, "daily", run_id, first_seed=run.seed), "metrics.model_comparison")
+    if json.loads(run.settings).get("target") == "price":
+        print('\nOn the price itself, beside "tomorrow equals today" (naive):')
+        _print_first_rows(_ask(workspace, "daily_prices", run_id), "metrics.price_errors")
     print_notes(workspace, run_id)
-    print_verdicts(workspace, run_id)
+    _print_verdicts(workspace, run_id)
 
 
-def _print_price_errors(workspace: Workspace, run_id: str) -> None:
+def print_revenue_run(workspace: Workspace, run_id: str) -> None:
+    print_caveats(workspace, run_id)
+    if (scores := _ask(workspace, "revenue", run_id)).rows:
+        print_rows(*scores)
+    else:
+        print("No ranked cohort has outcomes yet, so nothing shows whether this ranking has skill.")
+    print_notes(workspace, run_id)
+    [(cohort, day, firms)] = _ask(workspace, "revenue_newest_cohort", run_id).rows
+    print(f"\nThe top of {firms:,} firms in cohort {cohort}, as of {day}. The score is a rank, not a chance.")
+    print_rows(*_ask(workspace, "revenue_candidates", run_id))
+
+
+def print_minute_run(workspace: Workspace, run_id: str) -> None:
+    print_caveats(workspace, run_id)
+    _print_first_rows(_ask(workspace, "minute", run_id), "metrics.minute_accuracy")
+    sentences = [sentence for (sentence,) in _ask(workspace, "minute_verdicts", run_id).rows]
+    print_lines(["", *sentences[:MOST_NOTES]])
+    if len(sentences) > MOST_NOTES:
+        print(f"... and {len(sentences) - MOST_NOTES:,} more in metrics.minute_verdicts")
+    print_notes(workspace, run_id)
+
+
+def print_decomposition_run(workspace: Workspace, run_id: str) -> None:
+    """A whole-series run is never shown without its causal twin."""
     with connect(workspace) as connection:
-        target = "select settings ->> 'target' from results.runs where run_id = ?"
-        if connection.execute(target, [run_id]).fetchall() != [("price",)]:
-            return
-        columns = ["ticker", "horizon", "model", "r2", "naive_r2", "rmse", "naive_rmse"]
-        rows = connection.execute(
-            f"select {', '.join(columns)} from metrics.price_errors where run_id = ? order by ticker, horizon, rmse",
-            [run_id],
-        ).fetchall()
-    print('\nOn the price itself, beside "tomorrow equals today" (naive):')
-    print_rows(columns, rows[:MOST_ROWS])
+        query = "select causal_run_id from results.twins where run_id = ?"
+        [(causal_run_id,)] = connection.execute(query, [run_id]).fetchall() or [(run_id,)]
+    print_caveats(workspace, causal_run_id)
+    print_rows(*_ask(workspace, "decomposition", causal_run_id))
+    print('The model zero is "tomorrow equals today".')
+    print_notes(workspace, causal_run_id)
+    _print_verdicts(workspace, causal_run_id)
+    if run_id != causal_run_id:
+        print_caveats(workspace, run_id)
+        print_rows(*_ask(workspace, "decomposition_leak", run_id))
+        print('leak_share is how much of the lead over "tomorrow equals today" the causal run does not keep.')
+        print_notes(workspace, run_id)
 
 
-def print_verdicts(workspace: Workspace, run_id: str) -> None:
-    with connect(workspace) as connection:
-        print()
-        print_lines(verdict_lines(connection, run_id))
-
-
-def print_caveats(workspace: Workspace, run_id: str) -> None:
+def print_caveats(workspace: Workspace, run_id: str) -> StoredRun:
     """The run's heading, and what a reader must know before its first figure."""
     with connect(workspace) as connection:
-        [(preset, leaky, simulated)] = connection.execute(
-            "select preset, leaky, simulated from results.runs where run_id = ?", [run_id]
-        ).fetchall()
-    print(f"\nRun {run_id}, {preset} preset{', on SIMULATED data' if simulated else ''}")
-    if preset == "quick":
-        print("The quick preset uses few folds and small models. It is a first look, not a result.")
-    if leaky:
-        print("LEAKY: this protocol reproduces a known look-ahead, so it gets no verdict.")
+        run = stored_run(connection, run_id)
+    print_lines(["", f"Run {run_id}: {run.study}, {run.preset} preset", *caveats_of(run)])
+    return run
 
 
 def print_notes(workspace: Workspace, run_id: str) -> None:
@@ -73,3 +92,20 @@ def print_notes(workspace: Workspace, run_id: str) -> None:
     print(f"Quality report: {workspace.reports / run_id / 'quality.html'}")
     if (report := workspace.reports / run_id / "index.html").exists():
         print(f"Report: {report}")
+
+
+def _print_verdicts(workspace: Workspace, run_id: str) -> None:
+    with connect(workspace) as connection:
+        print_lines(["", *verdict_lines(connection, run_id)])
+
+
+def _ask(workspace: Workspace, name: str, run_id: str, **parameters: object) -> Answer:
+    with connect(workspace) as connection:
+        result = SQL.run(connection, name, run_id=run_id, **parameters)
+        return Answer([column[0] for column in result.description], result.fetchall())
+
+
+def _print_first_rows(answer: Answer, view: str) -> None:
+    print_rows(answer.columns, answer.rows[:MOST_ROWS])
+    if len(answer.rows) > MOST_ROWS:
+        print(f"... and {len(answer.rows) - MOST_ROWS:,} more rows in {view}")

@@ -8,13 +8,13 @@ from foldhouse.expectations.training import check_stored_results
 from foldhouse.flows.analysis import analyse
 from foldhouse.flows.daily_gate import Gated, build_and_gate
 from foldhouse.flows.daily_training import probe_training, train_to_folder
-from foldhouse.flows.runs import Run, recorded_run
+from foldhouse.flows.runs import ModelRow, Run, recorded_run
 from foldhouse.flows.tracking import flow, step
 from foldhouse.ml.fold_cache import FoldCache, digest
 from foldhouse.ml.registry import Recipe, choose_models
 from foldhouse.ml.series import seeded
 from foldhouse.settings.daily import DailySettings
-from foldhouse.warehouse.runs import insert_parts, replace_rows
+from foldhouse.warehouse.runs import insert_parts
 from foldhouse.warehouse.store import Draft, writing
 from foldhouse.workspace import Workspace
 
@@ -74,7 +74,7 @@ def train_folds(
     only: Sequence[str] | None = None,
 ) -> None:
     assert gated.rows is not None
-    cache = FoldCache(run.workspace.cache / "folds")
+    cache = FoldCache(run.workspace.fold_cache)
     train_to_folder(gated.rows, settings, recipes, cache, run.scratch, run.note, only)
 
 
@@ -86,24 +86,20 @@ def store(run: Run, settings: DailySettings, recipes: Sequence[Recipe], gated: G
         store_results(run, draft, run.scratch, models_of(settings, recipes, gated), stacks)
 
 
-def models_of(settings: DailySettings, recipes: Sequence[Recipe], gated: Gated) -> list[dict[str, object]]:
+def models_of(settings: DailySettings, recipes: Sequence[Recipe], gated: Gated) -> list[ModelRow]:
     protocol = settings.model_dump(exclude=NOT_A_TRIAL)
     return [
-        {
-            "model": recipe.name,
-            "is_baseline": recipe.kind == "baseline",
-            "configuration": digest(recipe.identity, protocol, gated.feature_sql),
-        }
+        ModelRow(recipe.name, recipe.kind == "baseline", digest(recipe.identity, protocol, gated.feature_sql))
         for recipe in seeded(recipes, settings, settings.seed)
     ]
 
 
 def store_results(
-    run: Run, draft: Draft, folder: Path, models: Sequence[dict[str, object]], stacks: Sequence[str] = ()
+    run: Run, draft: Draft, folder: Path, models: Sequence[ModelRow], stacks: Sequence[str] = ()
 ) -> None:
     """Land the forecasts of daily returns in `folder`, check them, and finish the run."""
     insert_parts(draft.connection, run.run_id, folder)
-    replace_rows(draft.connection, "results.models", run.run_id, models)
+    run.save_models(draft, models)
     run.gate(check_stored_results(draft.connection, run.run_id, stacks))
     run.save(draft, "finished")
     analyse(draft, run.run_id)

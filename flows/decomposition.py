@@ -1,10 +1,8 @@
 """The decomposition study: do SSA, VMD and a BiGRU forecast tomorrow's close?"""
 
 import logging
-import tempfile
 from copy import deepcopy
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from foldhouse.expectations import daily_features as leaks
 from foldhouse.expectations.bar_quality import check_bars
@@ -13,7 +11,7 @@ from foldhouse.features import MARKET_SERIES
 from foldhouse.flows.daily import NOT_A_TRIAL, store_results
 from foldhouse.flows.daily_gate import RUN_MODELS, choose_tickers
 from foldhouse.flows.decomposition_training import check_bands, pipelines, probe_training, train_to_folder
-from foldhouse.flows.runs import Run, recorded_run
+from foldhouse.flows.runs import ModelRow, Run, recorded_run
 from foldhouse.flows.tracking import flow, step
 from foldhouse.ml.decomposition.layout import bars_needed
 from foldhouse.ml.decomposition.models import BASELINES, choose_pairs, model_names
@@ -38,6 +36,7 @@ class Built:
 @flow("decomposition-study")
 def decomposition_study(workspace: Workspace, settings: DecompositionSettings) -> str:
     """Returns the run's id. A whole-series run follows its causal twin, on the very same rows."""
+    choose_pairs(settings.models)  # refuses an unknown name before anything is built
     causal = settings.model_copy(update={"protocol": "causal"})
     with recorded_run(workspace, "decomposition", causal) as twin:
         built = build_and_gate(twin, causal)
@@ -55,11 +54,10 @@ def decomposition_study(workspace: Workspace, settings: DecompositionSettings) -
 
 
 def _study(run: Run, settings: DecompositionSettings, rows: FrozenRows, twin: str | None = None) -> None:
-    cache = FoldCache(run.workspace.cache / "folds")
+    cache = FoldCache(run.workspace.fold_cache)
     check_for_leaks(run, settings, rows, cache)
-    with tempfile.TemporaryDirectory() as scratch:
-        step(train_to_folder)(rows, settings, cache, Path(scratch))
-        store(run, settings, Path(scratch), twin)
+    step(train_to_folder)(rows, settings, cache, run.scratch)
+    store(run, settings, twin)
 
 
 @step
@@ -104,17 +102,13 @@ def check_for_leaks(run: Run, settings: DecompositionSettings, rows: FrozenRows,
 
 
 @step
-def store(run: Run, settings: DecompositionSettings, folder: Path, twin: str | None) -> None:
+def store(run: Run, settings: DecompositionSettings, twin: str | None) -> None:
     log.info("Storing the results")
     protocol = settings.model_dump(exclude=NOT_A_TRIAL)
-    models: list[dict[str, object]] = [
-        {
-            "model": name,
-            "is_baseline": name in BASELINES,
-            "configuration": digest(name, protocol, settings.seed),
-        }
+    models = [
+        ModelRow(name, name in BASELINES, digest(name, protocol, settings.seed))
         for name in model_names(choose_pairs(settings.models))
     ]
     with writing(run.workspace) as draft:
         replace_rows(draft.connection, "results.twins", run.run_id, [{"causal_run_id": twin}] if twin else [])
-        store_results(run, draft, folder, models)
+        store_results(run, draft, run.scratch, models)

@@ -12,7 +12,6 @@ from foldhouse.errors import InputError
 from foldhouse.expectations.check import Check
 from foldhouse.expectations.invariance import check_truncation
 from foldhouse.expectations.training import check_forecasts_ignore_future
-from foldhouse.flows.daily_training import AddNote
 from foldhouse.flows.workers import workers
 from foldhouse.ml.decomposition.bands import Memory
 from foldhouse.ml.decomposition.layout import FEWEST_TRAINING_ROWS, lay_out, make_prices
@@ -23,12 +22,13 @@ from foldhouse.ml.decomposition.tables import bands_by_day, result_tables
 from foldhouse.ml.fold_cache import FoldCache
 from foldhouse.settings.decomposition import DecompositionSettings
 from foldhouse.warehouse.frozen import FrozenRows
+from foldhouse.warehouse.notes import AddNote, no_note
 
 log = logging.getLogger(__name__)
 
 
 def pipelines(
-    rows: FrozenRows, settings: DecompositionSettings, cache: FoldCache, note: AddNote = lambda *_: None
+    rows: FrozenRows, settings: DecompositionSettings, cache: FoldCache, note: AddNote = no_note
 ) -> Iterator[Pipeline]:
     """One for each ticker that is long enough."""
     pairs, problems, tickers = choose_pairs(settings.models), [], rows.tickers()

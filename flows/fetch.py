@@ -19,12 +19,13 @@ from foldhouse.warehouse import dbt, held
 from foldhouse.warehouse.bars import Delivery, Landing, deliveries_of
 from foldhouse.warehouse.loads import Entry, Load
 from foldhouse.warehouse.macro import land_macro
-from foldhouse.warehouse.minutes import MinuteLanding
+from foldhouse.warehouse.minute.landing import MinuteLanding
 from foldhouse.warehouse.services import FRED, MASSIVE, YAHOO
 from foldhouse.warehouse.services.fred import Fred
 from foldhouse.warehouse.services.http import BlockedError, ServiceError
 from foldhouse.warehouse.services.massive import Massive, Window, missing_windows
 from foldhouse.warehouse.tickers import ticker_name
+from foldhouse.wording import some_of
 from foldhouse.workspace import Workspace
 
 log = logging.getLogger(__name__)
@@ -129,6 +130,5 @@ def _ask_each(
             failures.append(Entry(service, name, error=f"{name}: {error}"))
             if isinstance(error, BlockedError):
                 if rest := names[at + 1 :]:
-                    listed = ", ".join(rest[:10]) + (f" and {len(rest) - 10} more" if rest[10:] else "")
-                    failures.append(Entry(service, error=f"Not asked for after that: {listed}."))
+                    failures.append(Entry(service, error=f"Not asked for after that: {some_of(rest, 10)}."))
                 return

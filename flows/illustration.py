@@ -40,7 +40,7 @@ def draw_paths(workspace: Workspace, run_id: str, days: int) -> None:
     for batch in batches(FrozenRows(workspace.frozen_rows(str(run.data_fingerprint))), settings):
         for series in (series for series in batch if series.newest is not None):
             _, layout, seeded = next(layouts(series, recipes, settings))
-            for record in train({0: (layout, seeded)}, cache=FoldCache(workspace.cache / "folds"))[0]:
+            for record in train({0: (layout, seeded)}, cache=FoldCache(workspace.fold_cache))[0]:
                 log.info("Drawing the path of %s, %s", series.ticker, record.recipe.name)
                 steps += islice(_path(workspace, settings, series, record), days)
     with writing(workspace) as draft:

@@ -15,7 +15,7 @@ from foldhouse.settings.loading import load_settings
 from foldhouse.warehouse import dbt
 from foldhouse.warehouse.live import lacks_back_test, record_forecasts
 from foldhouse.warehouse.pruning import drop_unused_rows
-from foldhouse.warehouse.runs import insert_parts, replace_rows
+from foldhouse.warehouse.runs import insert_parts
 from foldhouse.warehouse.store import connect, writing
 from foldhouse.workspace import Workspace
 
@@ -48,7 +48,7 @@ def record(run: Run, settings: DailySettings, recipes: Sequence[Recipe], gated: 
         connection = draft.connection
         dbt.build(draft, ["live_metrics"])
         insert_parts(connection, run.run_id, run.scratch)
-        replace_rows(connection, "results.models", run.run_id, models_of(settings, recipes, gated))
+        run.save_models(draft, models_of(settings, recipes, gated))
         run.gate(count_failures(connection, "valid_forecasts", run_id=run.run_id))
         run.record.notes += record_forecasts(connection, run.run_id)
         run.save(draft, "finished")

@@ -19,7 +19,7 @@ from foldhouse.warehouse.files.table import NO_OPTIONS, find_files
 from foldhouse.warehouse.files.universe import read_universe
 from foldhouse.warehouse.loads import Entry, Load
 from foldhouse.warehouse.macro import land_macro
-from foldhouse.warehouse.minutes import MinuteLanding
+from foldhouse.warehouse.minute.landing import MinuteLanding
 from foldhouse.warehouse.universe import land_universe
 from foldhouse.workspace import Workspace
 

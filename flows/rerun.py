@@ -2,51 +2,75 @@
 
 import json
 import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from foldhouse.errors import InputError
-from foldhouse.flows import daily_training, decomposition_training
-from foldhouse.flows.revenue import repeat_revenue
+from foldhouse.flows import daily_training, decomposition_training, revenue_training
+from foldhouse.flows.revenue_rows import study_rows
 from foldhouse.flows.tracking import flow
 from foldhouse.ml.fold_cache import FoldCache
 from foldhouse.ml.registry import choose_models
 from foldhouse.settings.daily import DailySettings
 from foldhouse.settings.decomposition import DecompositionSettings
+from foldhouse.settings.minute import MinuteSettings
+from foldhouse.settings.revenue import RevenueSettings
+from foldhouse.settings.section import StudySettings
 from foldhouse.warehouse.frozen import FrozenRows
-from foldhouse.warehouse.repeats import Repeat, compare_with_stored
+from foldhouse.warehouse.minute.rows import ROWS_FILE
+from foldhouse.warehouse.repeats import ForecastTable, Repeat, compare_with_stored
 from foldhouse.warehouse.runs import StoredRun
 from foldhouse.warehouse.store import connect
 from foldhouse.workspace import Workspace
 
 
-def _train_daily(rows: FrozenRows, stored: dict[str, Any], folder: Path) -> None:
-    settings = DailySettings(**stored)
+@dataclass(frozen=True)
+class Study:
+    settings: type[StudySettings]
+    train_to_folder: Callable[[FrozenRows, Any, FoldCache, Path], None]
+    forecasts: ForecastTable
+
+
+def _train_daily(rows: FrozenRows, settings: DailySettings, cache: FoldCache, folder: Path) -> None:
     recipes = choose_models(settings.models, settings.target == "price")
-    daily_training.train_to_folder(rows, settings, recipes, FoldCache(), folder)
+    daily_training.train_to_folder(rows, settings, recipes, cache, folder)
 
 
-def _train_decomposition(rows: FrozenRows, stored: dict[str, Any], folder: Path) -> None:
-    decomposition_training.train_to_folder(rows, DecompositionSettings(**stored), FoldCache(), folder)
+def _train_revenue(rows: FrozenRows, settings: RevenueSettings, cache: FoldCache, folder: Path) -> None:
+    revenue_training.train_to_folder(study_rows(rows, settings), settings, cache, folder)
 
 
-TRAININGS = {"daily": _train_daily, "decomposition": _train_decomposition}
+def _train_minute(rows: FrozenRows, settings: MinuteSettings, cache: FoldCache, folder: Path) -> None:
+    from foldhouse.flows.minute_training import Plan, train_to_folder  # imports PyTorch
+
+    train_to_folder(Plan.of(rows.folder / ROWS_FILE, settings), settings, cache, folder)
+
+
+RETURNS = ForecastTable(
+    "predictions", ["ticker", "horizon", "seed", "fold_offset", "target_date"], ["y_pred"]
+)
+RANKINGS = ForecastTable("revenue_scores", ["cohort", "cik"], ["probability", "score"])
+CALLS = ForecastTable("minute_predictions", ["ticker", "starts_at"], ["p_up", "called_up"])
+STUDIES = {
+    "daily": Study(DailySettings, _train_daily, RETURNS),
+    "decomposition": Study(DecompositionSettings, decomposition_training.train_to_folder, RETURNS),
+    "revenue": Study(RevenueSettings, _train_revenue, RANKINGS),
+    "minute": Study(MinuteSettings, _train_minute, CALLS),
+}
 
 
 @flow("rerun")
 def repeat_run(workspace: Workspace, run: StoredRun, jobs: int | None = None) -> Repeat:
-    if run.study not in (*TRAININGS, "revenue", "minute") or run.status != "finished":
+    if run.study not in STUDIES or run.status != "finished":
         raise InputError(
             f"Run {run.run_id} is a {run.status} {run.study} run; rerun repeats finished runs of a study."
         )
-    if run.study == "revenue":
-        return repeat_revenue(workspace, run, jobs)
-    if run.study == "minute":
-        from foldhouse.flows.minute import repeat_minute  # imports PyTorch
-
-        return repeat_minute(workspace, run, jobs)
+    study = STUDIES[run.study]
+    settings = study.settings.model_validate(json.loads(run.settings) | {"jobs": jobs})
     rows = FrozenRows(workspace.frozen_rows(str(run.data_fingerprint)))
     with tempfile.TemporaryDirectory() as scratch:
-        TRAININGS[run.study](rows, json.loads(run.settings) | {"jobs": jobs}, Path(scratch))
+        study.train_to_folder(rows, settings, FoldCache(), Path(scratch))
         with connect(workspace) as connection:
-            return compare_with_stored(connection, run.run_id, Path(scratch))
+            return compare_with_stored(connection, run, study.forecasts, Path(scratch))

@@ -1,6 +1,5 @@
 """From a revenue run's frozen rows to what its models train on, with a note for all that is left out."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import pandas as pd
@@ -12,12 +11,11 @@ from foldhouse.ml.revenue.classifiers import GROWTH_FEATURE
 from foldhouse.ml.revenue.cohorts import Cohorts
 from foldhouse.settings.revenue import RevenueSettings
 from foldhouse.warehouse.frozen import FrozenRows
+from foldhouse.warehouse.notes import AddNote, no_note
 from foldhouse.warehouse.revenue_build import Coverage
+from foldhouse.wording import some_of
 
 NAMED = 4
-
-# Takes a kind and a message.
-TakeNote = Callable[[str, str], None]
 
 
 @dataclass(frozen=True)
@@ -28,7 +26,7 @@ class StudyRows:
     macro: pd.DataFrame  # as results.revenue_macro
 
 
-def study_rows(note: TakeNote, frozen: FrozenRows, settings: RevenueSettings) -> StudyRows:
+def study_rows(frozen: FrozenRows, settings: RevenueSettings, note: AddNote = no_note) -> StudyRows:
     rows, macro = frozen.table("revenue"), frozen.table("macro")
     macro = macro[macro["cohort"].isin(rows["cohort"])]
     features = _usable_features(note, rows)
@@ -78,21 +76,21 @@ def describe_filings(run: Run, filings: Coverage) -> None:
     if names := filings.missing_metrics:
         run.note(
             "metric_missing",
-            f"No filing has {len(names)} of the metrics: {_some(names)}. See quality.sec_audit.",
+            f"No filing has {len(names)} of the metrics: {some_of(names, NAMED)}. See quality.sec_audit.",
         )
 
 
-def _usable_features(note: TakeNote, rows: pd.DataFrame) -> list[str]:
+def _usable_features(note: AddNote, rows: pd.DataFrame) -> list[str]:
     """A feature with no value anywhere is left out here. Each fold drops those that its own rows cannot use."""
     names = [name for name in rows.columns if name.startswith("firm_")]
     empty = [name for name in names if name != GROWTH_FEATURE and rows[name].isna().all()]
     if empty:
-        message = f"{len(empty)} of the {len(names)} features are left out for want of their metrics: {_some(empty)}."
-        note("feature_left_out", message)
+        message = f"{len(empty)} of the {len(names)} features are left out for want of their metrics"
+        note("feature_left_out", f"{message}: {some_of(empty, NAMED)}.")
     return [name for name in names if name not in empty]
 
 
-def _macro_features(note: TakeNote, macro: pd.DataFrame) -> pd.DataFrame:
+def _macro_features(note: AddNote, macro: pd.DataFrame) -> pd.DataFrame:
     revised = macro.groupby("descriptor")["revised"].transform("any")
     if revised.all():
         raise InputError(
@@ -100,7 +98,7 @@ def _macro_features(note: TakeNote, macro: pd.DataFrame) -> pd.DataFrame:
             "Run `foldhouse fetch macro` with FRED_API_KEY set, or load ALFRED files."
         )
     if revised.any():
-        names = _some(sorted(set(macro.loc[revised, "descriptor"])))
+        names = some_of(sorted(set(macro.loc[revised, "descriptor"])), NAMED)
         note("feature_left_out", f"These have no vintages, so they are not features: {names}.")
     return macro[~revised].pivot(index="cohort", columns="descriptor", values="value")
 
@@ -112,7 +110,3 @@ def _why_too_short(rows: pd.DataFrame, settings: RevenueSettings) -> str:
         f"filings give {rows['cohort'].nunique()} cohorts, {labelled} with labels. A label needs the next year's "
         "10-K and 20 peers in the industry. Load more years or firms, or lower the setting train_cohorts."
     )
-
-
-def _some(names: list[str]) -> str:
-    return ", ".join(names[:NAMED]) + (f" and {len(names) - NAMED} more" if len(names) > NAMED else "")

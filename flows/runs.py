@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from foldhouse import interrupts
@@ -14,13 +14,22 @@ from foldhouse.flows.reporting import report_run
 from foldhouse.settings.loading import load_settings
 from foldhouse.settings.section import StudySettings
 from foldhouse.warehouse import journal
-from foldhouse.warehouse.runs import Note, RunRecord, Status, run_row, save_run
+from foldhouse.warehouse.runs import Note, RunRecord, Status, replace_rows, run_row, save_run
 from foldhouse.warehouse.store import Draft, writing
 from foldhouse.workspace import Workspace
 
 log = logging.getLogger(__name__)
 
 NAMED_FAILURES = 8
+
+
+@dataclass(frozen=True)
+class ModelRow:
+    """A row of results.models. Models with equal `configuration` are the same try."""
+
+    model: str
+    is_baseline: bool
+    configuration: str
 
 
 @dataclass
@@ -63,6 +72,9 @@ class Run:
                 *more,
             ]
             raise GateError("\n".join([*lines, f"Quality report: {self.quality_report}"]))
+
+    def save_models(self, draft: Draft, models: Sequence[ModelRow]) -> None:
+        replace_rows(draft.connection, "results.models", self.run_id, [asdict(model) for model in models])
 
     def save(self, draft: Draft, status: Status) -> None:
         """Write the record, notes and checks. Save as `finished` in the same draft as the results."""

@@ -5,7 +5,7 @@ import pandas as pd
 from foldhouse.errors import InputError
 from foldhouse.expectations.training import check_stored_results
 from foldhouse.flows.analysis import analyse
-from foldhouse.flows.runs import Run, recorded_run
+from foldhouse.flows.runs import ModelRow, Run, recorded_run
 from foldhouse.ml.fold_cache import digest
 from foldhouse.ml.outside_forecasts import FOLD_ROWS, as_log_returns, lay_out, shift_warning
 from foldhouse.ml.registry import GROUPS, Recipe
@@ -14,8 +14,8 @@ from foldhouse.ml.walk_forward import train
 from foldhouse.settings.score import ScoreSettings
 from foldhouse.warehouse.daily_build import build_daily
 from foldhouse.warehouse.evaluation.scoring import any_simulated, days_of, match_forecasts, store_forecasts
-from foldhouse.warehouse.runs import insert_rows, replace_rows
-from foldhouse.warehouse.store import Connection, writing
+from foldhouse.warehouse.runs import insert_rows
+from foldhouse.warehouse.store import Connection, Draft, writing
 from foldhouse.warehouse.user_features import read_user_features
 from foldhouse.workspace import Workspace
 
@@ -45,7 +45,7 @@ def score(workspace: Workspace, given: pd.DataFrame, settings: ScoreSettings) ->
             insert_rows(connection, f"results.{table}", run.run_id, rows)
         run.gate(check_stored_results(connection, run.run_id, []))
         store_forecasts(connection, run.run_id, forecasts)
-        _record(run, connection, forecasts)
+        _record(run, draft, forecasts)
         run.save(draft, "finished")
         analyse(draft, run.run_id)
     return run.run_id
@@ -107,7 +107,7 @@ def _note_common_days(run: Run, rows: pd.DataFrame, file: str) -> None:
         run.note("common_window", message, ticker)
 
 
-def _record(run: Run, connection: Connection, forecasts: pd.DataFrame) -> None:
+def _record(run: Run, draft: Draft, forecasts: pd.DataFrame) -> None:
     def fingerprint(rows: pd.DataFrame, value: str) -> str:
         return digest(
             pd.util.hash_pandas_object(rows[["ticker", "target_date", value]], index=False).to_numpy()
@@ -115,12 +115,9 @@ def _record(run: Run, connection: Connection, forecasts: pd.DataFrame) -> None:
 
     # The same numbers are the same try, under whatever name.
     tries = {model: fingerprint(rows, "y_pred") for model, rows in forecasts.groupby("model")}
-    models: list[dict[str, object]] = [
-        {"model": name, "is_baseline": name not in tries, "configuration": tries.get(name, name)}
-        for name in [*GROUPS["baselines"], *tries]
-    ]
-    replace_rows(connection, "results.models", run.run_id, models)
+    baselines = [ModelRow(name, True, name) for name in GROUPS["baselines"]]
+    run.save_models(draft, [*baselines, *(ModelRow(name, False, tries[name]) for name in tries)])
     run.record.data_fingerprint = fingerprint(forecasts, "y")[:16]
-    run.record.simulated = any_simulated(connection, forecasts.ticker.unique().tolist())
+    run.record.simulated = any_simulated(draft.connection, forecasts.ticker.unique().tolist())
     # Nothing says how the file's tickers were chosen.
     run.record.survivor_biased = True

@@ -67,6 +67,10 @@ class Workspace:
         return self.root / "cache"
 
     @property
+    def fold_cache(self) -> Path:
+        return self.cache / "folds"
+
+    @property
     def inbox(self) -> Path:
         return self.root / "inbox"
 
@@ -91,8 +95,8 @@ class Workspace:
             and file.suffix not in (".part", ".tmp", ".crdownload")
         ]
 
-    def frozen_rows(self, run_id: str) -> Path:
-        return self.root / "frozen" / run_id
+    def frozen_rows(self, fingerprint: str) -> Path:
+        return self.root / "frozen" / fingerprint
 
 
 def new_id() -> str:

@@ -1,11 +1,21 @@
 """A run's notes in words, with the tickers that share one gathered together."""
 
+from typing import Protocol
+
 from foldhouse.warehouse.queries import Queries
 from foldhouse.warehouse.store import Connection
 from foldhouse.wording import some_of
 
 SQL = Queries.beside(__file__)
 NAMED_TICKERS = 6
+
+
+class AddNote(Protocol):
+    def __call__(self, kind: str, message: str, ticker: str | None = None, /) -> None: ...
+
+
+def no_note(kind: str, message: str, ticker: str | None = None) -> None:
+    """For rows that are read a second time, when all has been said."""
 
 
 def notes_of(connection: Connection, run_id: str) -> list[str]:

@@ -3,43 +3,53 @@
 import json
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
-from foldhouse.warehouse.runs import library_versions
+from foldhouse.warehouse.queries import Queries
+from foldhouse.warehouse.runs import StoredRun, library_versions
 from foldhouse.warehouse.store import Connection
 
-# For each table of forecasts, the query that compares it.
-DIFFERENCES = {"predictions": "repeat_differences.sql", "revenue_scores": "repeat_revenue_differences.sql"}
+SQL = Queries.beside(__file__)
+
+
+@dataclass(frozen=True)
+class ForecastTable:
+    """Where a study keeps its forecasts in `results`."""
+
+    name: str
+    key: list[str]  # besides the run and the model
+    forecast: list[str]  # all must be equal; the size of a difference is that of the first
+
+
+class Difference(NamedTuple):
+    model: str
+    predictions: int
+    differing: int
+    largest_difference: float | None
 
 
 @dataclass(frozen=True)
 class Repeat:
-    models: list[
-        tuple[str, int, int, float | None]
-    ]  # name, predictions, those that differ, the largest difference
+    models: list[Difference]
     changed_libraries: list[str]
 
     @property
     def matched(self) -> bool:
-        return not any(differing for _, _, differing, _ in self.models)
+        return not any(model.differing for model in self.models)
 
 
-def compare_with_stored(
-    connection: Connection, run_id: str, folder: Path, table: str = "predictions"
-) -> Repeat:
+def compare_with_stored(connection: Connection, run: StoredRun, table: ForecastTable, folder: Path) -> Repeat:
     """`folder` holds the repetition's result tables, as training wrote them."""
-    parts = [str(part) for part in (folder / table).iterdir()]
-    models = connection.execute(
-        (Path(__file__).parent / "sql" / DIFFERENCES[table]).read_text(encoding="utf-8"),
-        {"run_id": run_id, "parts": parts},
+    rows = SQL.run(
+        connection,
+        "repeat_differences",
+        run_id=run.run_id,
+        relation=f"results.{table.name}",
+        parts=[str(part) for part in (folder / table.name).iterdir()],
+        key=table.key,
+        forecast=table.forecast,
+        measured=table.forecast[:1],
     ).fetchall()
-    return Repeat(models, changed_libraries(connection, run_id))
-
-
-def changed_libraries(connection: Connection, run_id: str) -> list[str]:
-    [(then,)] = connection.execute("select versions from results.runs where run_id = ?", [run_id]).fetchall()
-    now = library_versions()
-    return [
-        f"{name} {was} is now {now.get(name)}"
-        for name, was in json.loads(then).items()
-        if now.get(name) != was
-    ]
+    then, now = json.loads(run.versions), library_versions()
+    changed = [f"{name} {was} is now {now.get(name)}" for name, was in then.items() if now.get(name) != was]
+    return Repeat([Difference(*row) for row in rows], changed)

@@ -78,6 +78,15 @@ def insert_rows(connection: Connection, table: str, run_id: str, rows: "pa.Table
     connection.unregister("new_rows")
 
 
+def write_part(folder: Path, table: str, rows: "pa.Table", part: int = 0) -> None:
+    """Leave rows of results.<table> for `insert_parts`."""
+    import pyarrow.parquet as pq
+
+    if len(rows):
+        (folder / table).mkdir(exist_ok=True)
+        pq.write_table(rows, folder / table / f"{part:06}.parquet")
+
+
 def insert_parts(connection: Connection, run_id: str, folder: Path) -> None:
     """Store each `<table>/<part>.parquet` under `folder` in results.<table>."""
     for table in sorted(folder.iterdir()):

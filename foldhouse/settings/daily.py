@@ -1,30 +1,21 @@
 """The [daily] section."""
 
-from datetime import date
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 from pydantic_settings import NoDecode
 
-from foldhouse.settings.section import Names, StudySettings, split_commas
+from foldhouse.settings.section import DatedSettings, Names, split_commas
 
 Horizons = Annotated[list[Annotated[int, Field(ge=1, le=252)]], NoDecode, BeforeValidator(split_commas)]
 
 REFIT_ROWS = {"yearly": 252, "quarterly": 63, "monthly": 21}
 
 
-class BarStudySettings(StudySettings):
+class BarStudySettings(DatedSettings):
     """Which daily bars a study uses."""
 
     tickers: Names = Field(default_factory=list)
-    start: date | None = None
-    end: date | None = None
-
-    @model_validator(mode="after")
-    def start_precedes_end(self) -> Self:
-        if self.start and self.end and self.start >= self.end:
-            raise ValueError(f"start {self.start} is not before end {self.end}")
-        return self
 
 
 class DailySettings(BarStudySettings):

@@ -1,36 +1,31 @@
 """The [minute] section."""
 
-from datetime import date
 from typing import Any, ClassVar, Self
 
 from pydantic import Field, model_validator
 
-from foldhouse.settings.section import Names, StudySettings
+from foldhouse.settings.section import DatedSettings, Names
 
 NETWORKS = ("transformer", "transformer_standardised")
 BASELINES = ("xgboost", "logistic", "reversal", "majority")  # in every run
 
 
-class MinuteSettings(StudySettings):
+class MinuteSettings(DatedSettings):
     presets: ClassVar[dict[str, dict[str, Any]]] = {
         "quick": {"epochs": 4, "batch_size": 128},
         "reference": {"epochs": 20, "batch_size": 32},
     }
 
     tickers: Names = Field(default_factory=list)
-    start: date | None = None
-    end: date | None = None
     walk_forward: bool = False
     epochs: int = Field(8, ge=1, le=1000)
     batch_size: int = Field(256, ge=2, le=16_384)
     cost_bps: float | None = Field(None, ge=0, le=1000)
 
     @model_validator(mode="after")
-    def names_and_dates_make_sense(self) -> Self:
+    def models_are_known(self) -> Self:
         if unknown := [name for name in self.models if name not in (*NETWORKS, *BASELINES)]:
             raise ValueError(f"unknown model {unknown[0]}; choose from {', '.join(NETWORKS + BASELINES)}")
-        if self.start and self.end and self.start >= self.end:
-            raise ValueError(f"start {self.start} is not before end {self.end}")
         return self
 
     @property

@@ -1,26 +1,24 @@
 """The [revenue] section."""
 
 from datetime import date
-from typing import Any, ClassVar, Literal, Self
+from typing import Any, ClassVar, Literal
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, field_validator
 
-from foldhouse.settings.section import Names, StudySettings
+from foldhouse.settings.section import DatedSettings, Names
 
 # The first of these that a run trains gives its candidates. The last two are always beside the others.
 MODELS = ("ensemble", "xgboost", "logistic", "growth")
 BASELINES = MODELS[2:]
 
 
-class RevenueSettings(StudySettings):
+class RevenueSettings(DatedSettings):
     presets: ClassVar[dict[str, dict[str, Any]]] = {
         "quick": {"seeds": 2, "rounds": 30, "history_draws": 2},
         "reference": {"timing": "fiscal_year"},
     }
 
     models: Names = Field(default_factory=lambda: list(MODELS))
-    start: date | None = None
-    end: date | None = None
     decision_day: str = "04-30"
     timing: Literal["filed", "fiscal_year"] = "filed"
     train_cohorts: int = Field(5, ge=1)
@@ -45,9 +43,3 @@ class RevenueSettings(StudySettings):
             return f"{date.fromisoformat(f'2001-{written}'):%m-%d}"
         except ValueError:
             raise ValueError("write a day that every year has as MM-DD, such as 04-30") from None
-
-    @model_validator(mode="after")
-    def start_precedes_end(self) -> Self:
-        if self.start and self.end and self.start >= self.end:
-            raise ValueError(f"start {self.start} is not before end {self.end}")
-        return self

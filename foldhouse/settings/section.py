@@ -1,6 +1,7 @@
 """What every section of the settings, and every study's section, has in common."""
 
-from typing import Annotated, Any, ClassVar, Literal
+from datetime import date
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 from pydantic_settings import NoDecode
@@ -41,3 +42,16 @@ class StudySettings(Section):
         if not isinstance(given, dict):
             return given
         return cls.presets.get(str(given.get("preset", "standard")), {}) | given
+
+
+class DatedSettings(StudySettings):
+    """A study of a span of days."""
+
+    start: date | None = None
+    end: date | None = None
+
+    @model_validator(mode="after")
+    def start_precedes_end(self) -> Self:
+        if self.start and self.end and self.start >= self.end:
+            raise ValueError(f"start {self.start} is not before end {self.end}")
+        return self

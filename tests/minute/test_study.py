@@ -7,7 +7,7 @@ from sklearn import metrics
 from statsmodels.stats.multitest import multipletests
 
 from foldhouse.errors import GateError
-from foldhouse.warehouse.store import writing
+from foldhouse.warehouse.store import connect, writing
 from foldhouse.workspace import Workspace
 
 CALLS = "from results.minute_predictions where run_id = ? and model = ? order by starts_at"
@@ -115,6 +115,17 @@ def test_each_epoch_of_a_network_is_stored(read, bounce):
     assert epochs["epoch"].tolist() == [1, 2, 3, 4]
     assert epochs["learning_rate"].is_monotonic_decreasing
     assert epochs["validation_accuracy"][3] > 0.52
+
+
+def test_a_model_trained_beside_another_ticker_is_another_try(study, workspace):
+    def tries(*tickers):
+        run = study(workspace, tickers=tickers, models=["logistic"], start="2024-12-01")
+        query = "select max(trials_so_far) from metrics.minute_verdicts where run_id = ? and ticker = 'ROLL'"
+        with connect(workspace) as connection:
+            return connection.execute(query, [run]).fetchall()[0][0]
+
+    alone = tries("ROLL")
+    assert tries("ROLL", "BOUNCE") == alone + 2  # logistic and xgboost
 
 
 def test_the_command_walks_forward_by_month_and_says_what_it_left_out(foldhouse):

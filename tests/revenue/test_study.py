@@ -59,10 +59,17 @@ def test_the_simulated_filers_restate_file_late_and_change_their_year_ends(filer
 
 def test_a_run_ends_with_the_newest_candidates_and_can_be_repeated(filers, foldhouse, query):
     outcome = foldhouse("run", "revenue")
-    assert "on SIMULATED filers" in outcome.out and "cohort 2019" in outcome.out
+    assert "SIMULATED data" in outcome.out and "cohort 2019" in outcome.out
     [(name,)] = query("select distinct name from metrics.revenue_candidates where is_newest and rank = 15")
     assert name in outcome.out.splitlines()[-1]
     assert "every prediction is identical" in foldhouse("rerun", "latest").out
+
+    with writing(filers) as draft:
+        draft.connection.execute(
+            "update results.revenue_scores set probability = probability / 2 where score = 1"
+        )
+    changed = foldhouse("rerun", "latest")
+    assert (changed.status, "did NOT match" in changed.out) == (1, True)
 
 
 def test_the_reference_preset_trains_is_stored_as_leaky_and_leaves_honest_tables(filers, foldhouse, query):

@@ -1,1 +1,1 @@
-"""The minute study in the warehouse: its build, its frozen rows and its results."""
+"""The minute study in the warehouse: its bars, its build and its frozen rows."""

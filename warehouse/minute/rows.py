@@ -1,27 +1,20 @@
-"""A minute run's rows, frozen as Parquet, and its calls, stored beside their outcomes."""
+"""A minute run's rows, frozen as Parquet, and what it costs to trade their tickers."""
 
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any
-
-import pyarrow as pa
 
 from foldhouse.errors import InputError
 from foldhouse.warehouse.frozen import freeze_queries
-from foldhouse.warehouse.loads import registered
 from foldhouse.warehouse.minute.build import KEYS, Scope
+from foldhouse.warehouse.notes import AddNote
 from foldhouse.warehouse.queries import Queries
-from foldhouse.warehouse.repeats import Repeat, changed_libraries
 from foldhouse.warehouse.store import Connection, Draft
 
 SQL = Queries.beside(__file__)
 ROWS_FILE = "rows.parquet"
 MOST_MISSING = 0.01  # of a ticker's bars; a feature that more of them lack is left out
 
-Noter = Callable[[str, str, str | None], None]  # kind, message, ticker
 
-
-def freeze_rows(draft: Draft, scope: Scope, note: Noter) -> Path:
+def freeze_rows(draft: Draft, scope: Scope, note: AddNote) -> Path:
     """A file in the order of ticker and time, with no feature missing. Its folder is named by its content."""
     connection = draft.connection
     for ticker, bars, breaks in SQL.run(connection, "coverage", **scope.parameters).fetchall():
@@ -39,7 +32,7 @@ def freeze_rows(draft: Draft, scope: Scope, note: Noter) -> Path:
     )
 
 
-def _usable_features(connection: Connection, scope: Scope, note: Noter) -> list[str]:
+def _usable_features(connection: Connection, scope: Scope, note: AddNote) -> list[str]:
     features = [name for name in connection.sql("from features.minute").columns if name not in KEYS]
     counts = ", ".join(f"count(*) - count(*) filter (isfinite({name}))" for name in features)
     query = f"select ticker, count(*), [{counts}] from ({SQL.text('rows')}) group by ticker order by ticker"
@@ -58,22 +51,6 @@ def _usable_features(connection: Connection, scope: Scope, note: Noter) -> list[
         if rare := [f"{name} ({count:,})" for name, count in lacking.items() if name not in absent]:
             note("missing_values", f"{ticker}'s bars that lack {', '.join(rare)} are left out.", ticker)
     return [name for name in features if name not in left_out]
-
-
-def insert_calls(connection: Connection, run_id: str, rows: Path, calls: pa.Table) -> None:
-    """`calls` holds model, fold_id, called_up, p_up and `bar`, a position in the file `rows`."""
-    _with_calls(connection, "insert_calls", run_id, rows, calls)
-
-
-def compare_calls(connection: Connection, run_id: str, rows: Path, calls: pa.Table) -> Repeat:
-    """A stored run's calls against those of its repetition."""
-    models = _with_calls(connection, "repeat_differences", run_id, rows, calls)
-    return Repeat(models, changed_libraries(connection, run_id))
-
-
-def _with_calls(connection: Connection, query: str, run_id: str, rows: Path, calls: pa.Table) -> list[Any]:
-    with registered(connection, "calls", calls):
-        return SQL.run(connection, query, run_id=run_id, file=str(rows)).fetchall()
 
 
 def insert_costs(connection: Connection, run_id: str, rows: Path, cost_bps: float | None) -> list[str]:

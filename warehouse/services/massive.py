@@ -31,12 +31,6 @@ class Window:
     last: date
 
 
-def massive_key() -> str:
-    if key := api_key("MASSIVE_API_KEY", "POLYGON_API_KEY"):
-        return key
-    raise InputError("Massive needs a key. Set MASSIVE_API_KEY; a free one is at massive.com.")
-
-
 def missing_windows(held: Collection[date], start: date | None, end: date | None) -> list[Window]:
     """The sessions with no bars yet, and the last one that has some, which may be incomplete."""
     today = datetime.now(NEW_YORK).date()
@@ -61,7 +55,8 @@ def missing_windows(held: Collection[date], start: date | None, end: date | None
 
 class Massive:
     def __init__(self, settings: ServicesSettings) -> None:
-        key = massive_key()
+        if not (key := api_key("MASSIVE_API_KEY", "POLYGON_API_KEY")):
+            raise InputError("Massive needs a key. Set MASSIVE_API_KEY; a free one is at massive.com.")
         limit = RateLimit(settings.massive_requests_per_minute, 60)
         headers = {"Authorization": f"Bearer {key}"}
         self._client = Client(

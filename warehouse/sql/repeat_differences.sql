@@ -1,22 +1,29 @@
+-- Each model's stored forecasts against their repetition. `$key`, `$forecast` and `$measured` are lists of columns.
 with stored as (
-    select * from results.predictions
+    select
+        model,
+        struct_pack(*columns($key)) as forecast_key,
+        struct_pack(*columns($forecast)) as forecast,
+        columns($measured) as measured
+    from query_table($relation)
     where run_id = $run_id
 ),
 
-compared as (
+repeated as (
     select
         model,
-        coalesce(stored.y_pred = repeated.y_pred, false) as is_same,
-        abs(stored.y_pred - repeated.y_pred) as difference
-    from stored
-    full join read_parquet($parts) as repeated using (ticker, model, horizon, seed, fold_offset, target_date)
+        struct_pack(*columns($key)) as forecast_key,
+        struct_pack(*columns($forecast)) as forecast,
+        columns($measured) as measured
+    from read_parquet($parts)
 )
 
 select
     model,
     count(*) as predictions,
-    count(*) filter (not is_same) as differing,
-    max(difference) as largest_difference
-from compared
+    count(*) filter (stored.forecast is distinct from repeated.forecast) as differing,
+    max(abs(stored.measured - repeated.measured)) as largest_difference
+from stored
+full join repeated using (model, forecast_key)
 group by model
 order by model

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from foldhouse.errors import InputError
 from foldhouse.warehouse import calendars
 from foldhouse.warehouse.loads import Entry, Load, registered
-from foldhouse.warehouse.minute_clock import in_exchange_time, require_whole_minutes
+from foldhouse.warehouse.minute.clock import in_exchange_time, require_whole_minutes
 from foldhouse.warehouse.store import Connection, Draft
 from foldhouse.warehouse.tickers import rows_by_ticker
 

@@ -1,0 +1,14 @@
+select
+    ticker,
+    horizon,
+    model,
+    n,
+    hit_rate,
+    majority_rate,
+    pt_p,
+    r2_oos,
+    rmse_bps,
+    dm_p
+from metrics.model_comparison
+where run_id = $run_id and seed = $first_seed and fold_offset = 0
+order by ticker asc, horizon asc, r2_oos desc, model asc

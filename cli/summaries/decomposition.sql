@@ -1,0 +1,13 @@
+select
+    ticker,
+    model,
+    errors.n,
+    errors.mae,
+    errors.rmse,
+    100 * mape as mape_percent,
+    hit_rate,
+    majority_rate
+from metrics.price_errors as errors
+inner join metrics.model_comparison using (run_id, ticker, model)
+where run_id = $run_id
+order by ticker, errors.mae, model

@@ -1,0 +1,14 @@
+select
+    model,
+    n,
+    auc,
+    auc_lower,
+    auc_upper,
+    accuracy,
+    top10_precision,
+    top10_n,
+    top10_unlabelled,
+    verdict
+from metrics.revenue_summary
+where run_id = $run_id
+order by auc desc
