@@ -47,11 +47,13 @@ class CudaLane(Lane):
     def follow_set_up(self) -> None:
         self.stream.wait_stream(torch.cuda.current_stream())
 
-    def recorded(self, step: Step) -> Step:
-        return Replayed(step, _capture)
-
     def busy(self) -> bool:
         return not self.stream.query()
+
+
+class GraphLane(CudaLane):
+    def recorded(self, step: Step) -> Step:
+        return Replayed(step, _capture)
 
 
 class Replayed:
@@ -78,7 +80,7 @@ class Replayed:
         self.replays[size]()
 
 
-def lane_for(device: torch.device, seed: int) -> Lane:
+def plain_lane(device: torch.device, seed: int) -> Lane:
     return CudaLane(device, seed) if device.type == "cuda" else Lane()
 
 

@@ -1,9 +1,10 @@
 """The one training loop: Adam, early stopping and the best epoch's weights, on a CPU or a GPU."""
 
+import logging
 import math
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import cast
 
 import numpy as np
@@ -11,14 +12,22 @@ import torch
 from torch import Tensor, nn
 
 from foldhouse.ml.networks.devices import has_bfloat16, keep_freed_memory, seeded
-from foldhouse.ml.networks.lanes import Lane, Step, lane_for
+from foldhouse.ml.networks.lanes import GraphLane, Lane, Step, plain_lane
 from foldhouse.ml.networks.schedule import Epoch, Schedule
 from foldhouse.ml.networks.windows import Windows
 from foldhouse.ml.sample import FloatArray
 
+log = logging.getLogger(__name__)
+
 Weights = Mapping[str, Tensor]
+MakeLane = Callable[[torch.device, int], Lane]
 MOST_AT_ONCE = 16  # on a GPU; each holds its activations' memory until it ends
 ROWS_PER_PASS = {"cpu": 6_000, "cuda": 400_000}  # windows x length, without gradients: a CPU's fit its cache
+REHEARSED_BATCHES = 3  # an epoch: one runs plainly, one is recorded, and one is replayed on other rows
+# Some GPU kernels add in no fixed order, so two honest runs differ a little.
+LOSS_TOLERANCE, GRADIENT_TOLERANCE = 0.01, 0.1
+
+_rehearsed: dict[str, bool] = {}
 
 
 @dataclass(frozen=True)
@@ -40,16 +49,28 @@ class Fitted:
 
 
 def train(task: Task) -> Fitted:
-    with seeded(task.seed):
-        return _interleave([task])[0]
+    return train_together([task])[0]
 
 
 def train_together(tasks: Sequence[Task]) -> list[Fitted]:
-    """What `train` gives for each task. On a GPU, which one small network leaves idle, they overlap."""
-    if all(task.training.device.type == "cuda" for task in tasks):
+    """What each task gives alone. On a GPU, which one small network leaves idle, they overlap."""
+    if all(task.training.device.type == "cuda" and _may_replay(task) for task in tasks):
         groups = (tasks[first : first + MOST_AT_ONCE] for first in range(0, len(tasks), MOST_AT_ONCE))
-        return [fitted for group in groups for fitted in _interleave(group)]
-    return [train(task) for task in tasks]
+        return [training.fitted() for group in groups for training in _interleave(group, GraphLane)]
+    return [_alone(task).fitted() for task in tasks]
+
+
+def replays_agree(task: Task, make_lane: MakeLane) -> bool:
+    """Whether a few steps, replayed on two lanes at once, give the losses and gradients of plain steps."""
+    rows = REHEARSED_BATCHES * task.schedule.batch_size
+    short = replace(
+        task,
+        training=task.training.first(rows),
+        validation=task.validation.first(rows),
+        schedule=replace(task.schedule, epochs=2, patience=None, halve_after=None),
+    )
+    plain = _alone(short)
+    return all(replayed.agrees_with(plain) for replayed in _interleave([short, short], make_lane))
 
 
 def predict(network: nn.Module, windows: Windows) -> FloatArray:
@@ -66,9 +87,27 @@ def _passes(windows: Windows) -> Sequence[Tensor]:
     return torch.arange(len(windows), device=windows.device).split(size)
 
 
-def _interleave(tasks: Sequence[Task]) -> list[Fitted]:
+def _may_replay(task: Task) -> bool:
+    """A wrong replay raises no error, so each architecture is rehearsed once in a process."""
+    with seeded(task.seed):
+        architecture = repr(task.build())
+    if architecture not in _rehearsed:
+        _rehearsed[architecture] = replays_agree(task, GraphLane)
+        if not _rehearsed[architecture]:
+            log.warning(
+                "CUDA graphs gave other results than plain steps here. Training without them is slower."
+            )
+    return _rehearsed[architecture]
+
+
+def _alone(task: Task) -> "_Training":
+    with seeded(task.seed):
+        return _interleave([task], plain_lane)[0]
+
+
+def _interleave(tasks: Sequence[Task], make_lane: MakeLane) -> list["_Training"]:
     keep_freed_memory()
-    trainings = [_Training(task, lane_for(task.training.device, task.seed)) for task in tasks]
+    trainings = [_Training(task, make_lane(task.training.device, task.seed)) for task in tasks]
     turns = deque((training.lane, training.run()) for training in trainings)
     while turns:
         lane, work = turns.popleft()
@@ -76,7 +115,7 @@ def _interleave(tasks: Sequence[Task]) -> list[Fitted]:
             if next(work, False):
                 turns.append((lane, work))
     torch.cuda.empty_cache()  # nothing else hands back the memory of finished graphs
-    return [Fitted(training.network.cpu().eval(), training.epochs) for training in trainings]
+    return trainings
 
 
 class _Training:
@@ -139,6 +178,19 @@ class _Training:
         self.network.load_state_dict(best_weights)
         while self.lane.busy():
             yield True
+
+    def fitted(self) -> Fitted:
+        return Fitted(self.network.cpu().eval(), self.epochs)
+
+    def agrees_with(self, other: "_Training") -> bool:
+        losses = [[(e.train_loss, e.validation_loss) for e in each.epochs] for each in (self, other)]
+        own, others = self._mean_gradient(), other._mean_gradient()
+        is_close = (own - others).norm() <= GRADIENT_TOLERANCE * others.norm()
+        return bool(is_close) and np.allclose(losses[0], losses[1], rtol=LOSS_TOLERANCE, atol=0)
+
+    def _mean_gradient(self) -> Tensor:
+        """Adam's running mean. Unlike the weights, it does not depend on which epoch was best."""
+        return torch.cat([state["exp_avg"].flatten() for state in self.optimiser.state.values()])
 
     def _batches(self, shuffler: np.random.Generator) -> Sequence[Tensor]:
         order = torch.from_numpy(shuffler.permutation(len(self.task.training))).to(self.device)

@@ -1,5 +1,8 @@
 """Look-back windows, cut batch by batch from one copy of a series on the training device."""
 
+from copy import copy
+from typing import Self
+
 import torch
 from numpy.typing import ArrayLike
 from torch import Tensor
@@ -25,6 +28,11 @@ class Windows:
 
     def __len__(self) -> int:
         return len(self.ends)
+
+    def first(self, count: int) -> Self:
+        few = copy(self)
+        few.ends = self.ends[:count]
+        return few
 
     def cut(self, chosen: Tensor) -> Tensor:
         """The windows at positions `chosen`, as batch x length x features."""

@@ -7,10 +7,10 @@ from torch import nn
 
 from foldhouse.ml.networks import training
 from foldhouse.ml.networks.daily import BiLstmShape, TransformerShape
-from foldhouse.ml.networks.lanes import Lane, Replayed
+from foldhouse.ml.networks.lanes import GraphLane, Lane, Replayed
 from foldhouse.ml.networks.recurrent import RecurrentShape
 from foldhouse.ml.networks.schedule import Schedule
-from foldhouse.ml.networks.training import Task, predict, train, train_together
+from foldhouse.ml.networks.training import Task, predict, replays_agree, train, train_together
 from foldhouse.ml.networks.windows import Windows
 
 needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA GPU")
@@ -59,15 +59,52 @@ def tasks(shape, device, bfloat16=False):
     ]
 
 
-def test_replayed_steps_of_interleaved_trainings_give_what_each_gives_alone(monkeypatch):
+def test_replayed_steps_of_interleaved_trainings_give_what_each_gives_alone():
     three = tasks(BiLstmShape(4, (4, 4), (4,), dropout=0), "cpu")
     alone = [train(task).epochs for task in three]
     lanes = [ReplayingLane() for _ in three]
     unused = iter(lanes)
-    monkeypatch.setattr(training, "lane_for", lambda *_: next(unused))
-    assert [fitted.epochs for fitted in training._interleave(three)] == alone
+    assert [fitted.epochs for fitted in training._interleave(three, lambda *_: next(unused))] == alone
     # Full batch, last batch, validation; 193 rows end on a batch of one, which is left out.
     assert [lane.recordings for lane in lanes] == [3, 3, 2]
+
+
+class StaleLane(Lane):
+    """Its recordings keep the rows that they were made on."""
+
+    def recorded(self, step):
+        first = {}
+        return lambda chosen: step(first.setdefault(len(chosen), chosen))
+
+
+class DeadLane(Lane):
+    """Its recordings are empty, as when work is launched on a stream that is not being captured."""
+
+    def recorded(self, step):
+        return Replayed(step, lambda work: lambda: None)
+
+
+@pytest.mark.parametrize(("lane", "agrees"), [(ReplayingLane, True), (StaleLane, False), (DeadLane, False)])
+@pytest.mark.parametrize("shape", [BiLstmShape(4, (4, 4), (4,), 0), RecurrentShape("bigru", 4, 8, 0)])
+def test_a_rehearsal_tells_faithful_replays_from_faulty_ones(shape, lane, agrees):
+    assert replays_agree(tasks(shape, "cpu")[1], lambda *_: lane()) == agrees
+
+
+@pytest.mark.parametrize(("lane", "agrees"), [(ReplayingLane, True), (StaleLane, False)])
+def test_an_architecture_is_rehearsed_once_and_a_failure_is_told(lane, agrees, monkeypatch):
+    made, warnings = [], []
+    monkeypatch.setattr(training, "_rehearsed", {})
+    monkeypatch.setattr(training, "GraphLane", lambda *_: made.append(lane()) or made[-1])
+    monkeypatch.setattr(training.log, "warning", warnings.append)
+    three = tasks(BiLstmShape(4, (4, 4), (4,), dropout=0), "cpu")
+    assert [training._may_replay(task) for task in three] == [agrees] * 3
+    assert (len(made), len(warnings)) == (2, 0 if agrees else 1)
+
+
+@needs_gpu
+@pytest.mark.parametrize("shape", shapes(dropout=0.3))
+def test_graphs_on_a_gpu_pass_their_rehearsal(shape):
+    assert replays_agree(tasks(shape, "cuda", bfloat16=True)[1], GraphLane)
 
 
 @needs_gpu
