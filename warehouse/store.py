@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from uuid import uuid4
 
 import duckdb
 
@@ -30,11 +31,25 @@ CONFIG: dict[str, str | bool | int | float | list[str]] = {
 WORTH_COMPACTING = 50e6  # bytes
 
 
-def open_database(path: Path | str = ":memory:") -> Connection:
-    """A connection whose instants read as UTC, whatever the machine's zone."""
+def open_database(path: Path | str = ":memory:", spill_in: Path | None = None) -> Connection:
+    """A connection whose instants read as UTC, whatever the machine's zone.
+
+    What does not fit in memory goes to a folder of its own in `spill_in`, else beside the file, else among the
+    system's temporary files. DuckDB makes that folder when it needs it, and removes it on closing.
+    """
+    parent = spill_in or (Path(tempfile.gettempdir()) if path == ":memory:" else Path(path).parent)
     connection = duckdb.connect(path, config=CONFIG)
-    connection.execute("set global TimeZone = 'UTC'; set enable_progress_bar = false")
+    connection.execute(
+        "set global TimeZone = 'UTC'; set enable_progress_bar = false; "
+        f"set temp_directory = {quote_text(parent / f'.spill-{uuid4().hex}')}"
+    )
     return connection
+
+
+def spill_folder(connection: Connection) -> Path:
+    """The `spill_in` for a scratch database that works on this one's rows."""
+    [(own,)] = connection.sql("select current_setting('temp_directory')").fetchall()
+    return Path(own).parent
 
 
 def quote_name(name: str) -> str:
@@ -54,7 +69,7 @@ def connect(workspace: Workspace | Path | str | None = None) -> Connection:
             f"{workspace.root} has no warehouse yet. Try `foldhouse demo` or `foldhouse load prices PATH`."
         )
     # A fresh in-memory instance shares no cached file with earlier connections.
-    connection = open_database()
+    connection = open_database(spill_in=workspace.root)
     with _readable(workspace.database):
         connection.execute(f"attach {quote_text(workspace.database)} as warehouse (read_only); use warehouse")
         stored_version(connection)
