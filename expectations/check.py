@@ -1,8 +1,8 @@
 """What one check found, and how to get it from a query."""
 
 import json
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any, Literal
 
@@ -51,4 +51,26 @@ def count_failures(
     return [
         Check(name, subject, count, failed, first, tuple(json.loads(samples or "[]")), on_failure)
         for subject, count, failed, first, samples in rows
+    ]
+
+
+def added_up(batches: Iterable[Iterable[Check]]) -> list[Check]:
+    """What count_failures would have found in one go, from what it found in each batch of the rows."""
+    parts: dict[str, list[Check]] = {}
+    for batch in batches:
+        for check in batch:
+            parts.setdefault(check.subject, []).append(check)
+    return [
+        replace(
+            checks[0],
+            rows_examined=sum(check.rows_examined for check in checks),
+            rows_failed=sum(check.rows_failed for check in checks),
+            first_failure=min((check.first_failure for check in checks if check.first_failure), default=None),
+            samples=tuple(
+                sorted((row for check in checks for row in check.samples), key=lambda row: str(row["date"]))[
+                    :SAMPLES
+                ]
+            ),
+        )
+        for _, checks in sorted(parts.items())
     ]

@@ -8,9 +8,10 @@ from functools import partial
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from foldhouse.expectations.check import SAMPLES, SQL, Check, count_failures
+from foldhouse.expectations.check import SAMPLES, SQL, Check, added_up, count_failures
 from foldhouse.expectations.invariance import Comparison, check_truncation
-from foldhouse.features import MARKET_SERIES
+from foldhouse.features import MARKET_SERIES, NOT_PRICES
+from foldhouse.warehouse.batches import batches
 from foldhouse.warehouse.daily_build import DailyRebuilder, Scaled
 from foldhouse.warehouse.listings import Listing
 from foldhouse.warehouse.store import Connection, quote_name, quote_text
@@ -63,7 +64,7 @@ def check_whole_universe(
 ) -> list[Check]:
     """One cut of every ticker, against the very rows that will be trained on. An early cut is cheap at any size."""
     [(instant,)] = source.sql(
-        "select min(known_at) from staging.daily_bars where bar_number = 50 and ticker not in ('^VIX', '^TNX')"
+        f"select min(known_at) from staging.daily_bars where bar_number = 50 and ticker not in {NOT_PRICES}"
     ).fetchall()
     rebuilder = rebuilder_until(instant.date() + timedelta(days=1))
     whole = rebuilder.rows_in(source).filter(f"known_at <= {quote_text(instant)}").to_arrow_table()
@@ -71,11 +72,15 @@ def check_whole_universe(
 
 
 def _instants(source: Connection, sample: Sequence[str], seed: int, on_calendar: bool) -> list[datetime]:
-    query = SQL.text("cut_instants")
-    rows = source.execute(
-        query, {"tickers": list(sample), "seed": seed, "on_calendar": on_calendar}
-    ).fetchall()
-    return sorted(instant for (instant,) in rows if instant is not None)
+    found = SQL.run(
+        source,
+        "cut_instants",
+        tickers=sample,
+        market_series=MARKET_SERIES,
+        seed=seed,
+        on_calendar=on_calendar,
+    )
+    return sorted(instant for (instant,) in found.fetchall() if instant is not None)
 
 
 def _off_calendar_rows(rebuilder: DailyRebuilder, instant: datetime | None) -> pa.Table:
@@ -106,10 +111,11 @@ def check_rows(source: Connection, tickers: Sequence[str], horizons: Sequence[in
     columns = [quote_name(name) for name in source.sql("from features.daily").columns if name not in KEYS]
     failed = " or ".join(f"isfinite({name}) is false" for name in columns)
     finite = f"select 'finite values' as subject, ticker, feature_date as date, {failed} as failed from features.daily"
-    return [
-        *count_failures(source, "row_contract", tickers=list(tickers), horizons=list(horizons)),
-        *count_failures(source, "row_contract", query=finite),
-    ]
+    contract = added_up(
+        count_failures(source, "row_contract", tickers=batch, horizons=list(horizons))
+        for batch in batches(source, "staging.daily_bars", tickers)
+    )
+    return [*contract, *count_failures(source, "row_contract", query=finite)]
 
 
 def check_correlations(
@@ -122,20 +128,25 @@ def check_correlations(
     """No feature of any ticker tracks its target. Tomorrow's return is always tried, whatever the horizons."""
     target = "close_t * exp(y)" if price_target else "y"
     columns = ["close_t" if name == "close" else quote_name(name) for name in features]
-    # Overlapping outcomes repeat one crash for many rows. Beyond a day, the feature must track their signs too.
-    correlations = [
-        f"if(abs(corr({column}, sign(y)) filter (horizon > 1)) < {SIGN_BOUND}, 0, corr({column}, {target}))"
-        for column in columns
-    ]
-    rows = source.execute(
-        f"""
+    correlations = [f"corr({column}, {target})" for column in columns]
+    if max(horizons) > 1:
+        # Overlapping outcomes repeat one crash for many rows, so the feature must track their signs too.
+        correlations = [
+            f"if(abs(corr({column}, sign(y)) filter (horizon > 1)) < {SIGN_BOUND}, 0, {correlation})"
+            for column, correlation in zip(columns, correlations, strict=True)
+        ]
+    query = f"""
         select ticker, horizon, count(*), min(feature_date), [{", ".join(correlations)}]
-        from features.daily join targets.daily using (ticker, feature_date)
-        where ticker in (select unnest($tickers)) and horizon in $horizons and isfinite(y)
+        from (from features.daily where ticker in $tickers)
+        join (from targets.daily where ticker in $tickers and horizon in $horizons) using (ticker, feature_date)
+        where isfinite(y)
         group by ticker, horizon having count(*) >= {FEWEST_OUTCOMES} * horizon order by ticker, horizon
-        """,
-        {"tickers": list(tickers), "horizons": [1, *horizons]},
-    ).fetchall()
+    """
+    rows = [
+        row
+        for batch in batches(source, "features.daily", tickers)
+        for row in source.execute(query, {"tickers": batch, "horizons": [1, *horizons]}).fetchall()
+    ]
     checks = []
     for position, name in enumerate(features):
         measured = [(*row[:4], row[4][position]) for row in rows if row[4][position] is not None]

@@ -11,9 +11,10 @@ from foldhouse.errors import InputError
 from foldhouse.expectations import daily_features as leaks
 from foldhouse.expectations.bar_quality import check_bars
 from foldhouse.expectations.check import Check
-from foldhouse.features import BUILT_IN, FEATURES_BY_INPUT, MARKET_SERIES
+from foldhouse.features import BUILT_IN, FEATURES_BY_INPUT, MARKET_SERIES, NOT_PRICES
 from foldhouse.flows.runs import Run
 from foldhouse.settings.daily import DailySettings
+from foldhouse.warehouse.batches import bounded_memory
 from foldhouse.warehouse.daily_build import DailyRebuilder, build_daily, changes_the_bars
 from foldhouse.warehouse.frozen import FrozenRows, freeze
 from foldhouse.warehouse.listings import Listing, has_universe, listings, resolve_tickers
@@ -55,7 +56,10 @@ def build_and_gate(run: Run, draft: Draft, settings: DailySettings, for_training
         until = min(filter(None, [end, settings.end]), default=None)
         return DailyRebuilder(warehouse, settings.model_copy(update={"end": until}), files, among, also)
 
-    with rebuilder(scope, also=RUN_MODELS).database() if is_own_build else nullcontext(warehouse) as source:
+    with (
+        bounded_memory(warehouse),
+        rebuilder(scope, also=RUN_MODELS).database() if is_own_build else nullcontext(warehouse) as source,
+    ):
         checks = [
             *leaks.check_rebuilds(rebuilder(sample), source, sample, settings.seed),
             *leaks.check_whole_universe(partial(rebuilder, scope), source),
@@ -93,7 +97,7 @@ def choose_tickers(run: Run, named: Sequence[Listing], bars_needed: int) -> list
         ticker = listing.ticker
         if listing.held_back:
             run.note("held_back", f"{ticker} is held back: {listing.held_back}.", ticker)
-        elif ticker in MARKET_SERIES[1:]:
+        elif ticker in NOT_PRICES:
             run.note(
                 "not_studied", f"{ticker} is no price that could be traded, so it is not studied.", ticker
             )

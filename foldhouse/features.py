@@ -1,6 +1,8 @@
 """The whitelist of built-in daily features, by the input that each needs. No other column reaches a model."""
 
 MARKET_SERIES = ("^GSPC", "^VIX", "^TNX")
+# A volatility and a yield: they feed features, and cannot be traded or studied.
+NOT_PRICES = MARKET_SERIES[1:]
 
 FEATURES_BY_INPUT = {
     "closes": (

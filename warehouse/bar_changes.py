@@ -1,7 +1,6 @@
 """Write planned changes to raw.daily_bars and the tables beside it, many tickers in one statement."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -28,20 +27,6 @@ class Change:
     known_at: Days
     retired: Days
     conflicts: list[Bars]
-
-
-@contextmanager
-def appending(connection: Connection) -> Iterator[None]:
-    """One transaction on one thread fills whole row groups and compresses each once, which halves the work."""
-    # These methods never win on bars, and take time to try.
-    connection.execute("set threads = 1; set disabled_compression_methods = 'fsst,rle,zstd'; begin")
-    reset = "reset threads; reset disabled_compression_methods"
-    try:
-        yield
-    except BaseException:
-        connection.execute(f"rollback; {reset}")
-        raise
-    connection.execute(f"commit; {reset}")
 
 
 def write_changes(connection: Connection, load_id: str, changes: Sequence[Change]) -> None:

@@ -7,10 +7,10 @@ from typing import Literal
 import pyarrow as pa
 from duckdb import DuckDBPyRelation
 
-from foldhouse.errors import InputError
 from foldhouse.features import MARKET_SERIES
 from foldhouse.settings.daily import DailySettings
 from foldhouse.warehouse import dbt
+from foldhouse.warehouse.listings import loaded_tickers
 from foldhouse.warehouse.rebuild import Rebuilder
 from foldhouse.warehouse.store import Connection, Draft, quote_text
 from foldhouse.warehouse.user_features import UserFeatures, add_user_features
@@ -28,13 +28,9 @@ SAME_DAY_MARKET = (
 
 def build_daily(draft: Draft, horizons: Sequence[int], files: Sequence[UserFeatures]) -> dict[str, str]:
     """Build with dbt, add the user's features, and return the file behind each of their columns."""
-    if not draft.connection.sql(f"from {BARS} limit 1").fetchall():
-        raise InputError("No prices are loaded. Run `foldhouse load prices PATH`, or try `foldhouse demo`.")
-    tags = [
-        "daily",
-        "daily_metrics",
-        *(["macro"] if any("staging.macro" in f.sql.lower() for f in files) else []),
-    ]
+    loaded_tickers(draft.connection)
+    reads_macro = any(name.startswith("staging.macro") for file in files for name in file.reads("staging"))
+    tags = ["daily", "daily_metrics", *(["macro"] if reads_macro else [])]
     dbt.build(draft, tags, _variables(horizons))
     return add_user_features(draft.connection, files)
 
@@ -106,8 +102,6 @@ class DailyRebuilder:
 
 def _scale(what: Scaled) -> list[str]:
     """Each ticker gets a factor of its own. Powers of two change no digit, so ties stay ties."""
-    factor = (
-        "if(ticker in ('^GSPC', '^VIX', '^TNX'), 1, [1 / 64, 1 / 4, 8, 128][(1 + hash(ticker) % 4)::int])"
-    )
+    factor = f"if(ticker in {MARKET_SERIES}, 1, [1 / 64, 1 / 4, 8, 128][(1 + hash(ticker) % 4)::int])"
     columns = ["volume"] if what == "volumes" else ["open", "high", "low", "close", "adj_close", "dividend"]
     return [f"{column} * {factor} as {column}" for column in columns]

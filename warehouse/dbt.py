@@ -1,42 +1,67 @@
-"""Run dbt on a draft, unless nothing that it would read has changed."""
+"""Bring the dbt models in a draft up to date. dbt is started only if the compiled SQL will not do."""
 
 import hashlib
 import json
 import logging
 import os
 from collections.abc import Iterable, Mapping
+from graphlib import TopologicalSorter
 from pathlib import Path
 from typing import Any
 
 from foldhouse import models_dbt
 from foldhouse.errors import FoldhouseError
+from foldhouse.warehouse.batches import bounded_memory, each_batch
+from foldhouse.warehouse.loads import appending
 from foldhouse.warehouse.store import CONFIG, Connection, Draft
 
 log = logging.getLogger(__name__)
 
 PROJECT = Path(models_dbt.__file__).parent
 
+# dbt makes the tables of these tags when their SQL changes. New rows only fill them again, from the compiled SQL.
+# A tag with a seed, or with SQL that is written from rows of the database, cannot be among them.
+REFILLED = ("daily", "macro")
 
-def build(
-    draft: Draft, tags: Iterable[str], variables: Mapping[str, Any] | None = None, salt: str = ""
-) -> bool:
-    """Bring the models under `tags` up to date, and say whether any was built. A new `salt` forces it."""
+
+def build(draft: Draft, tags: Iterable[str], variables: Mapping[str, Any] | None = None) -> None:
+    """Bring the models under `tags` up to date."""
     connection = draft.connection
-    recipe = _project_hash() + json.dumps(variables or {}, sort_keys=True, default=str) + salt
+    recipe = _digest(_project_hash(), json.dumps(variables or {}, sort_keys=True, default=str))
     built = dict(connection.execute("select tag, fingerprint from meta.builds").fetchall())
-    stale = [tag for tag in tags if built.get(tag) != _fingerprint(connection, tag, recipe)]
-    if not stale:
-        return False
-    log.info("Building with dbt: %s", ", ".join(stale))
-    selection = ["--select", *(f"tag:{tag}" for tag in stale)]
-    results = invoke(draft, ["build", *selection, "--resource-types", "model", "seed"], variables)
-    _remember_models(connection, stale, results)
+    fingerprints = {tag: recipe + _inputs_hash(connection, tag) for tag in tags}
+    stale = [tag for tag, fingerprint in fingerprints.items() if built.get(tag) != fingerprint]
+    if for_dbt := [tag for tag in stale if tag not in REFILLED or not built.get(tag, "").startswith(recipe)]:
+        log.info("Building with dbt: %s", ", ".join(for_dbt))
+        selection = ["--select", *(f"tag:{tag}" for tag in for_dbt)]
+        results = invoke(draft, ["build", *selection, "--resource-types", "model", "seed"], variables)
+        _remember_models(connection, for_dbt, results)
+        fingerprints |= {tag: recipe + _inputs_hash(connection, tag) for tag in for_dbt}
     for tag in stale:
+        if tag in REFILLED:
+            _refill(connection, tag)
         connection.execute("delete from meta.builds where tag = ?", [tag])
-        connection.execute(
-            "insert into meta.builds values (?, ?, now())", [tag, _fingerprint(connection, tag, recipe)]
-        )
-    return True
+        connection.execute("insert into meta.builds values (?, ?, now())", [tag, fingerprints[tag]])
+
+
+def _refill(connection: Connection, tag: str) -> None:
+    """The tables stay, and so do their descriptions."""
+    log.info("Filling the %s tables", tag)
+    models = connection.execute(
+        "select relation, depends_on, if(is_view, null, compiled_sql) from meta.models where tag = ?", [tag]
+    ).fetchall()
+    tables = {relation: sql for relation, _, sql in models if sql}
+    # The checkpoint frees the old rows' blocks for the new ones, so the file does not double.
+    connection.execute(";".join([*(f"truncate {relation}" for relation in tables), "checkpoint"]))
+    # Computed doubles hardly compress, and trying would take a quarter of the time.
+    with (
+        bounded_memory(connection),
+        appending(connection, disabled_compression_methods="fsst,rle,zstd,alp,alprd"),
+    ):
+        for relation in TopologicalSorter({name: parents for name, parents, _ in models}).static_order():
+            if relation in tables:
+                for _ in each_batch(connection, tables[relation]):
+                    connection.execute(f"insert into {relation} by name {tables[relation]}")
 
 
 def invoke(draft: Draft, command: list[str], variables: Mapping[str, Any] | None = None) -> list[Any]:
@@ -49,7 +74,11 @@ def invoke(draft: Draft, command: list[str], variables: Mapping[str, Any] | None
     # The path changes with every draft; as a secret it stays out of what dbt's parse cache is keyed on.
     os.environ["DBT_ENV_SECRET_DRAFT"] = str(draft.path)
     output = {"type": "duckdb", "path": "{{ env_var('DBT_ENV_SECRET_DRAFT') }}", "config_options": CONFIG}
-    profile = {"foldhouse": {"target": "draft", "outputs": {"draft": output | {"threads": 1}}}}
+    # With an empty batch dbt makes and describes the large tables, and leaves it to _refill to fill them.
+    settings = {"variable batch": "[]"} if command[0] == "build" else {}
+    profile = {
+        "foldhouse": {"target": "draft", "outputs": {"draft": output | {"threads": 1, "settings": settings}}}
+    }
     (folder / "profiles.yml").write_text(json.dumps(profile), encoding="utf-8")
     options = {
         "--project-dir": PROJECT,
@@ -82,7 +111,7 @@ def _project_hash() -> str:
     return digest.hexdigest()
 
 
-def _fingerprint(connection: Connection, tag: str, recipe: str) -> str:
+def _inputs_hash(connection: Connection, tag: str) -> str:
     """Views read their inputs afresh, so only what a table reads counts."""
     inputs = connection.execute(
         """
@@ -93,7 +122,11 @@ def _fingerprint(connection: Connection, tag: str, recipe: str) -> str:
         {"tag": tag},
     ).fetchall()
     contents = [connection.execute(f"select sum(hash(t)) from {name} as t").fetchall() for (name,) in inputs]
-    return hashlib.sha256(f"{recipe}{inputs}{contents}".encode()).hexdigest()
+    return _digest(inputs, contents)
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:32]
 
 
 def _remember_models(connection: Connection, tags: list[str], results: list[Any]) -> None:

@@ -7,7 +7,7 @@ from duckdb import DuckDBPyRelation
 from foldhouse.settings.daily import BarStudySettings, DailySettings
 from foldhouse.warehouse import dbt
 from foldhouse.warehouse.daily_build import DailyRebuilder, build_daily
-from foldhouse.warehouse.frozen import TARGETS, FrozenRows, freeze_queries
+from foldhouse.warehouse.frozen import FrozenRows, freeze_with_targets
 from foldhouse.warehouse.store import Connection, Draft
 from foldhouse.warehouse.user_features import read_user_features
 from foldhouse.workspace import Workspace
@@ -41,11 +41,6 @@ class CandidateRebuilder(DailyRebuilder):
 
 def freeze_candidates(workspace: Workspace, source: Connection, tickers: Sequence[str]) -> FrozenRows:
     """The candidates with the adjusted close, and tomorrow's return."""
-    rows = f"from ({CANDIDATES.format('close')}) where ticker in (select unnest($tickers)) order by all"
-    queries: dict[str, tuple[str, dict[str, object]]] = {
-        "features": (rows, {"tickers": list(tickers)}),
-        "targets": (TARGETS, {"tickers": list(tickers), "horizons": [1]}),
-    }
-    return FrozenRows(
-        freeze_queries(workspace, source, queries, source.sql("from features.decomposition").columns)
-    )
+    rows = f"from ({CANDIDATES.format('close')}) where ticker in $tickers order by all"
+    columns = source.sql("from features.decomposition").columns
+    return freeze_with_targets(workspace, source, rows, tickers, columns, horizons=[1])

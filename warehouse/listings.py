@@ -24,11 +24,17 @@ class Listing:
     in_universe: bool
 
 
-def resolve_tickers(connection: Connection, names: Sequence[str]) -> list[str]:
-    """The named tickers as they are stored, whatever the letter case; with no names, all but the market series."""
+def loaded_tickers(connection: Connection) -> list[str]:
+    """Refuses a warehouse that has none."""
     loaded = [ticker for (ticker,) in connection.sql("select ticker from raw.tickers order by 1").fetchall()]
     if not loaded:
         raise InputError("No prices are loaded. Run `foldhouse load prices PATH`, or try `foldhouse demo`.")
+    return loaded
+
+
+def resolve_tickers(connection: Connection, names: Sequence[str]) -> list[str]:
+    """The named tickers as they are stored, whatever the letter case; with no names, all but the market series."""
+    loaded = loaded_tickers(connection)
     if not names:
         if stocks := [ticker for ticker in loaded if ticker not in MARKET_SERIES]:
             return stocks

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from foldhouse.warehouse.store import Connection
+from foldhouse.warehouse.store import Connection, quote_text
 from foldhouse.workspace import new_id
 
 
@@ -57,6 +57,21 @@ def registered(connection: Connection, name: str, rows: pa.Table) -> Iterator[No
         yield
     finally:
         connection.unregister(name)
+
+
+@contextmanager
+def appending(connection: Connection, **settings: object) -> Iterator[None]:
+    """Many inserts as one transaction, which fills whole row groups and compresses each once, under `settings`."""
+    connection.execute(
+        "".join(f"set {name} = {quote_text(value)}; " for name, value in settings.items()) + "begin"
+    )
+    reset = "".join(f"; reset {name}" for name in settings)
+    try:
+        yield
+    except BaseException:
+        connection.execute(f"rollback{reset}")
+        raise
+    connection.execute(f"commit{reset}")
 
 
 def append(connection: Connection, relation: str, rows: pa.Table) -> None:

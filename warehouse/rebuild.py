@@ -6,7 +6,8 @@ from graphlib import TopologicalSorter
 
 import pyarrow as pa
 
-from foldhouse.warehouse.store import Connection, open_database, quote_text
+from foldhouse.warehouse.batches import each_batch
+from foldhouse.warehouse.store import Connection, open_database, quote_text, spill_folder
 
 
 class Rebuilder:
@@ -32,6 +33,8 @@ class Rebuilder:
             relation = pending.pop()
             graph[relation] = models[relation][1] if relation in models else []
             pending += [parent for parent in graph[relation] if parent not in graph]
+        self.spill_in = spill_folder(connection)
+        [(self.memory_limit,)] = connection.sql("select current_setting('memory_limit')").fetchall()
         order = list(TopologicalSorter(graph).static_order())
         self.steps = {relation: models[relation][0] for relation in order if relation in models}
         self.inputs = {
@@ -51,7 +54,8 @@ class Rebuilder:
         `replace` maps an input to columns to change after the cut, as in `2 * volume as volume`.
         `known_at` maps an input to an expression to cut it by in place of that column.
         """
-        connection = open_database()
+        connection = open_database(spill_in=self.spill_in)
+        connection.execute(f"set memory_limit = '{self.memory_limit}'")
         for schema in {relation.split(".")[0] for relation in [*self.inputs, *self.steps]}:
             connection.execute(f"create schema {schema}")
         for relation, rows in self.inputs.items():
@@ -65,7 +69,10 @@ class Rebuilder:
             connection.register("stored", rows)
             connection.execute(f"create table {relation} as select * {changes} from (from stored {cut})")
         for relation, sql in self.steps.items():
-            connection.execute(f"create table {relation} as {sql}")
+            for batch in each_batch(connection, sql):
+                connection.execute(
+                    f"insert into {relation} {sql}" if batch else f"create table {relation} as {sql}"
+                )
         return connection
 
 

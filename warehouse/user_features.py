@@ -13,7 +13,7 @@ from jinja2.sandbox import SandboxedEnvironment
 
 from foldhouse.errors import InputError
 from foldhouse.warehouse.dbt import PROJECT
-from foldhouse.warehouse.store import Connection, open_database, quote_name, quote_text
+from foldhouse.warehouse.store import Connection, open_database, quote_name, quote_text, spill_folder
 from foldhouse.workspace import Workspace
 
 KEYS = ("ticker", "feature_date")
@@ -67,16 +67,17 @@ def add_user_features(connection: Connection, files: Sequence[UserFeatures]) -> 
         connection.register(f"file_{number}", rows)
         joins += f" left join file_{number} using (ticker, feature_date)"
     if files or built_in != described:
+        kept = f"(select {', '.join(map(quote_name, built_in))} from features.daily)"
         _replace_table(
-            connection, built_in | {name: DESCRIPTION + file for name, file in origins.items()}, joins
+            connection, built_in | {name: DESCRIPTION + file for name, file in origins.items()}, kept + joins
         )
     return origins
 
 
-def _replace_table(connection: Connection, descriptions: Mapping[str, str | None], joins: str) -> None:
+def _replace_table(connection: Connection, descriptions: Mapping[str, str | None], rows: str) -> None:
     [(heading,)] = connection.sql(f"select comment from duckdb_tables() where {DAILY}").fetchall()
     columns = ", ".join(map(quote_name, descriptions))
-    statements = [f"create or replace table features.daily as select {columns} from features.daily {joins}"]
+    statements = [f"create or replace table features.daily as select {columns} from {rows}"]
     # The gate's copies have no descriptions to keep.
     if heading:
         statements.append(f"comment on table features.daily is {quote_text(heading)}")
@@ -124,7 +125,7 @@ def _run(source: Connection, file: UserFeatures) -> pa.Table:
     existing = {
         name for (name,) in source.sql("select schema || '.' || name from (show all tables)").fetchall()
     }
-    with open_database() as sandbox:
+    with open_database(spill_in=spill_folder(source)) as sandbox:
         sandbox.execute("create schema staging")
         for relation in existing.intersection(file.reads("staging")):
             visible = source.sql(f"from {relation} where {VISIBLE.get(relation, 'true')}")

@@ -28,7 +28,7 @@ market_gaps as (
         series.ticker as series,
         carried.as_of is null as is_too_old
     from days
-    cross join (from raw.tickers where ticker in ('^GSPC', '^VIX', '^TNX')) as series
+    cross join (from raw.tickers where ticker in $market_series) as series
     left join staging.market_as_of as carried on days.as_of = carried.as_of and series.ticker = carried.series
     anti join staging.daily_bars as market on series.ticker = market.ticker and days.date = market.date
 ),
@@ -36,7 +36,7 @@ market_gaps as (
 shuffled as (
     select
         *,
-        hash(date, $seed) as draw
+        (hash(date, $seed), as_of) as draw
     from days
 )
 

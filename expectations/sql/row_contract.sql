@@ -1,6 +1,6 @@
 with bars as (
     select * from staging.daily_bars
-    where ticker in (select unnest($tickers))
+    where ticker in $tickers
 ),
 
 copies as (
@@ -9,6 +9,7 @@ copies as (
         feature_date as date,
         count(*) as feature_rows
     from features.daily
+    where ticker in $tickers
     group by all
 )
 
@@ -35,4 +36,4 @@ select
 from targets.daily as targets
 left join bars as today on targets.ticker = today.ticker and targets.feature_date = today.date
 left join bars as later on targets.ticker = later.ticker and targets.target_date = later.date
-where targets.horizon in (select unnest($horizons)) and targets.ticker in (select unnest($tickers))
+where targets.horizon in $horizons and targets.ticker in $tickers

@@ -7,7 +7,7 @@ from graphlib import TopologicalSorter
 import pytest
 
 from benchmarks.markets import land, random_bars
-from foldhouse.warehouse import dbt
+from foldhouse.warehouse import batches, dbt
 
 DAYS = "partition by ticker order by date"
 CENTRED = f"over ({DAYS} rows between 10 preceding and 9 following)"
@@ -206,3 +206,24 @@ def test_the_reference_preset_declares_its_look_ahead_and_no_other(market, gate)
 
     stopped = gate(edited(FEATURES, RANGE, f"{TOMORROW} as bar_range"), preset="reference", tickers=["A"])
     assert stopped["truncation", "bar_range"].on_failure == "stop"
+
+
+def test_the_gate_finds_the_same_in_batches_of_tickers(market, gate, monkeypatch):
+    def found():
+        late = edited(TARGETS, r"lead\(close, 1\)", "lead(close, 2)")
+        assert ("row_contract", TARGETS) in gate(late, end="2025-12-01")
+        return [
+            (
+                check.name,
+                check.subject,
+                check.rows_examined,
+                check.rows_failed,
+                check.first_failure,
+                len(check.samples),
+            )
+            for check in gate.checks
+        ]
+
+    whole = found()
+    monkeypatch.setattr(batches, "BATCH_ROWS", 1300)
+    assert found() == whole

@@ -3,7 +3,7 @@ with members as (
         ticker,
         date as feature_date
     from staging.universe_days
-    where ticker in (select unnest($tickers))
+    where ticker in $tickers
 ),
 
 newest as (
@@ -13,12 +13,13 @@ newest as (
         arg_max(bars.close, bars.date) as close_t,
         arg_max(bars.day_number, bars.date) as day_number
     from staging.daily_bars as bars
+    where bars.ticker in $tickers
     group by bars.ticker
 ),
 
 known as (
     select * from targets.daily
-    where horizon in (select unnest($horizons)) and ticker in (select unnest($tickers))
+    where horizon in $horizons and ticker in $tickers
 ),
 
 -- The newest day has no outcome yet. It is what the forecast is made from.

@@ -12,7 +12,7 @@ with market as (
 
 smoothed_bars as (
     {{ ema(
-        ref('daily_bars'), 'close', [12, 26], signal=9,
+        batch_of(ref('daily_bars')), 'close', [12, 26], signal=9,
         keep=['date', 'as_of', 'open', 'high', 'low', 'close', 'volume', 'last_close']
     ) }}
 ),
@@ -23,7 +23,7 @@ bars as (
         ln(close / last_close) as log_return
     from smoothed_bars
     left join market using (as_of)
-    where ticker not in ('^VIX', '^TNX')
+    where {{ is_price() }}
 ),
 
 windowed as (

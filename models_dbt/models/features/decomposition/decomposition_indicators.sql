@@ -9,7 +9,7 @@ with moves as (
         case when log_return is null then 1 when abs(log_return) > 1e-12 then sign(log_return) else 0 end
         * volume as signed_volume
     from {{ ref('daily_bars') }}
-    where ticker not in ('^VIX', '^TNX')
+    where {{ is_price() }}
 ),
 
 lines as (

@@ -5,7 +5,7 @@ with tickers as (
         ticker,
         count(adj_close) > 0 as has_adj_close,
         min(date) filter (volume > 0) as first_traded
-    from {{ source('raw', 'daily_bars') }}
+    from {{ batch_of(source('raw', 'daily_bars')) }}
     group by ticker
 ),
 
@@ -22,7 +22,7 @@ bars as (
         nullif(open, 0) as open,
         {{ previous('close') }} as last_close,
         {{ previous('hash(open, high, low, close, volume)') }} = hash(open, high, low, close, volume) as is_repeat
-    from {{ source('raw', 'daily_bars') }}
+    from {{ batch_of(source('raw', 'daily_bars')) }}
 ),
 
 judged as (

@@ -7,9 +7,9 @@ with bars as (
         {{ previous('close') }} / close as close_fall,
         {{ previous('close') }} / nullif(open, 0) as open_fall,
         adj_close / close / {{ previous('adj_close / close') }} as adjustment_step
-    from {{ source('raw', 'daily_bars') }}
+    from {{ batch_of(source('raw', 'daily_bars')) }}
     anti join (from {{ ref('bar_faults') }} where set_aside) using (ticker, date)
-    where ticker not in ('^VIX', '^TNX')
+    where {{ is_price() }}
 ),
 
 -- A split on a day with no usable bar shows in the next one.
@@ -23,7 +23,7 @@ marks as (
             ticker,
             date,
             split
-        from {{ source('raw', 'daily_bars') }}
+        from {{ batch_of(source('raw', 'daily_bars')) }}
         where split > 0 and split != 1
     ) as marked
     inner join bars as usable on marked.ticker = usable.ticker and marked.date <= usable.date

@@ -20,7 +20,7 @@ own_days as (
             ticker,
             date,
             if(date - {{ previous('date') }} > 14, 2, 1) as step
-        from {{ source('raw', 'daily_bars') }}
+        from {{ batch_of(source('raw', 'daily_bars')) }}
         semi join (from {{ source('raw', 'tickers') }} where not on_calendar) using (ticker)
     )
 ),
@@ -29,13 +29,13 @@ first_trades as (
     select
         ticker,
         min(date) filter (volume > 0) as first_traded
-    from {{ source('raw', 'daily_bars') }}
+    from {{ batch_of(source('raw', 'daily_bars')) }}
     group by ticker
 ),
 
 usable as (
     select *
-    from {{ source('raw', 'daily_bars') }}
+    from {{ batch_of(source('raw', 'daily_bars')) }}
     anti join (from {{ ref('bar_faults') }} where set_aside) using (ticker, date)
     anti join {{ ref('held_back') }} using (ticker)
 ),

@@ -16,14 +16,14 @@ closes as (
         new_york.day_number
     from {{ ref('daily_bars') }} as bars
     inner join new_york on bars.date = new_york.date
-    where bars.ticker in ('^GSPC', '^VIX', '^TNX')
+    where bars.ticker in {{ market_series() }}
 ),
 
 wanted as (
     select
         instants.as_of,
         new_york.day_number,
-        unnest(['^GSPC', '^VIX', '^TNX']) as series
+        unnest({{ market_series() }}) as series
     from instants
     asof join new_york on instants.as_of >= new_york.closes_at
 )

@@ -12,7 +12,7 @@ with ahead as (
             lead(open) over days as next_open,
             lead(day_number, {{ horizon }}) over days - day_number as trading_days
         from {{ ref('daily_bars') }}
-        where ticker not in ('^VIX', '^TNX')
+        where {{ is_price() }}
         window days as (partition by ticker order by date)
         {% if not loop.last %}union all{% endif %}
     {% endfor %}
