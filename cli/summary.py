@@ -6,12 +6,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from foldhouse.cli.console import print_lines, print_rows
+from foldhouse.reports.reader import reading
 from foldhouse.reports.verdict import caveats_of
 from foldhouse.warehouse.evaluation.verdicts import verdict_lines
 from foldhouse.warehouse.notes import notes_of
 from foldhouse.warehouse.queries import Queries
 from foldhouse.warehouse.runs import StoredRun, stored_run
-from foldhouse.warehouse.store import connect
+from foldhouse.warehouse.store import Connection, connect
 from foldhouse.workspace import Workspace
 
 SQL = Queries(Path(__file__).with_name("summaries"))
@@ -26,12 +27,16 @@ class Answer(NamedTuple):
 
 def print_daily_run(workspace: Workspace, run_id: str) -> None:
     run = print_caveats(workspace, run_id)
-    _print_first_rows(_ask(workspace, "daily", run_id, first_seed=run.seed), "metrics.model_comparison")
-    if json.loads(run.settings).get("target") == "price":
-        print('\nOn the price itself, beside "tomorrow equals today" (naive):')
-        _print_first_rows(_ask(workspace, "daily_prices", run_id), "metrics.price_errors")
-    print_notes(workspace, run_id)
-    _print_verdicts(workspace, run_id)
+    with reading(workspace, run_id) as reader:
+        connection = reader.holding("metrics.model_comparison", "metrics.price_errors", "metrics.verdicts")
+        _print_first_rows(
+            _answer(connection, "daily", run_id, first_seed=run.seed), "metrics.model_comparison"
+        )
+        if json.loads(run.settings).get("target") == "price":
+            print('\nOn the price itself, beside "tomorrow equals today" (naive):')
+            _print_first_rows(_answer(connection, "daily_prices", run_id), "metrics.price_errors")
+        print_notes(workspace, run_id)
+        print_lines(["", *verdict_lines(connection, run_id)])
 
 
 def print_revenue_run(workspace: Workspace, run_id: str) -> None:
@@ -101,8 +106,12 @@ def _print_verdicts(workspace: Workspace, run_id: str) -> None:
 
 def _ask(workspace: Workspace, name: str, run_id: str, **parameters: object) -> Answer:
     with connect(workspace) as connection:
-        result = SQL.run(connection, name, run_id=run_id, **parameters)
-        return Answer([column[0] for column in result.description], result.fetchall())
+        return _answer(connection, name, run_id, **parameters)
+
+
+def _answer(connection: Connection, name: str, run_id: str, **parameters: object) -> Answer:
+    result = SQL.run(connection, name, run_id=run_id, **parameters)
+    return Answer([column[0] for column in result.description], result.fetchall())
 
 
 def _print_first_rows(answer: Answer, view: str) -> None:

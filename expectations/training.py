@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from foldhouse.errors import InputError
-from foldhouse.expectations.check import SAMPLES, Check, count_failures
+from foldhouse.expectations.check import SAMPLES, Check, added_up, count_failures
+from foldhouse.warehouse.batches import batches_of_run
 from foldhouse.warehouse.store import Connection
 
 # Each model's forecast for every day, from data that is real up to a day's position (None: all of it).
@@ -64,7 +65,10 @@ def _refuse_unrepeatable(first: Mapping[str, Any], second: Mapping[str, Any]) ->
 
 def check_stored_results(connection: Connection, run_id: str, stacks: Sequence[str]) -> list[Check]:
     """Run on a draft, which is dropped if any of these fails."""
-    predictions = count_failures(connection, "valid_predictions", run_id=run_id, stacks=list(stacks) or [""])
+    predictions = added_up(
+        count_failures(connection, "valid_predictions", stacks=list(stacks) or [""], **batch)
+        for batch in batches_of_run(connection, run_id)
+    )
     return [
         *(predictions or [Check("valid_predictions", "results.predictions", rows_examined=0)]),
         *count_failures(connection, "training_precedes_testing", run_id=run_id),

@@ -14,6 +14,7 @@ from foldhouse.ml.fold_cache import FoldCache, digest
 from foldhouse.ml.registry import Recipe, choose_models
 from foldhouse.ml.series import seeded
 from foldhouse.settings.daily import DailySettings
+from foldhouse.warehouse.batches import bounded_memory
 from foldhouse.warehouse.runs import insert_parts
 from foldhouse.warehouse.store import Draft, writing
 from foldhouse.workspace import Workspace
@@ -98,8 +99,9 @@ def store_results(
     run: Run, draft: Draft, folder: Path, models: Sequence[ModelRow], stacks: Sequence[str] = ()
 ) -> None:
     """Land the forecasts of daily returns in `folder`, check them, and finish the run."""
-    insert_parts(draft.connection, run.run_id, folder)
-    run.save_models(draft, models)
-    run.gate(check_stored_results(draft.connection, run.run_id, stacks))
-    run.save(draft, "finished")
-    analyse(draft, run.run_id)
+    with bounded_memory(draft.connection):
+        insert_parts(draft.connection, run.run_id, folder)
+        run.save_models(draft, models)
+        run.gate(check_stored_results(draft.connection, run.run_id, stacks))
+        run.save(draft, "finished")
+        analyse(draft, run.run_id)

@@ -4,21 +4,21 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 
 import duckdb
 
 from foldhouse.errors import InputError
 from foldhouse.reports.pages import SQL
+from foldhouse.warehouse.batches import batches_of_run, bounded_memory
 from foldhouse.warehouse.runs import stored_run
 from foldhouse.warehouse.store import Connection, connect, quote_text
 from foldhouse.workspace import Workspace
 
 # Most of a page rests on these, so each is worked out once for the run instead of once for each query.
+# The first set reads every forecast, and is worked out for some tickers at a time.
+KEPT_BY_BATCH = {"metrics.common_days", "metrics.model_comparison", "metrics.by_fold", "metrics.economics"}
 KEPT = {
-    "metrics.common_days",
-    "metrics.model_comparison",
-    "metrics.by_fold",
-    "metrics.economics",
     "metrics.significance",
     "metrics.verdicts",
     "metrics.cross_ticker",
@@ -91,9 +91,26 @@ class Reader:
             if view.startswith("metrics.") and view in self._unmade:
                 sql, parents = self._unmade.pop(view)
                 self.holding(*parents)
-                kept = f"table memory.{view} as from ({sql}\n) where run_id = {quote_text(self.run_id)}"
-                self._one_run.execute(f"create {kept if view in KEPT else f'view memory.{view} as {sql}'}")
+                of_run = f"from ({sql}\n) where run_id = {quote_text(self.run_id)}"
+                if view in KEPT_BY_BATCH and len(self._batches) > 1:
+                    self._keep_by_batch(view, of_run)
+                elif view in KEPT | KEPT_BY_BATCH:
+                    self._one_run.execute(f"create table memory.{view} as {of_run}")
+                else:
+                    self._one_run.execute(f"create view memory.{view} as {sql}")
         return self._one_run
+
+    @cached_property
+    def _batches(self) -> list[dict[str, str]]:
+        return batches_of_run(self.warehouse, self.run_id)
+
+    def _keep_by_batch(self, view: str, rows: str) -> None:
+        with bounded_memory(self._one_run):
+            for number, batch in enumerate(self._batches):
+                write = f"insert into memory.{view}" if number else f"create table memory.{view} as"
+                self._one_run.execute(
+                    f"{write} {rows} and ticker between ? and ?", [batch["first"], batch["last"]]
+                )
 
 
 @contextmanager

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from foldhouse.warehouse.store import Connection
+from foldhouse.warehouse.store import Connection, quote_text
 
 BATCH_ROWS = 500_000
 # What the dbt macro batch_of writes into a model's SQL.
@@ -23,6 +23,19 @@ def batches(connection: Connection, rows: str, tickers: Sequence[str] | None = N
         lists.setdefault(so_far // BATCH_ROWS, []).append(ticker)
         so_far += sizes.get(ticker, 0)
     return list(lists.values())
+
+
+def batches_of_run(connection: Connection, run_id: str) -> list[dict[str, str]]:
+    """Every ticker that a run has forecasts or folds for, as parameters `run_id`, `first` and `last`.
+
+    Unlike a list, `ticker between $first and $last` reaches through the joins of a view to each table under it.
+    """
+    stored = (
+        f"select ticker from results.{t} where run_id = {quote_text(run_id)}"
+        for t in ("predictions", "folds")
+    )
+    lists = batches(connection, f"({' union all '.join(stored)})")
+    return [{"run_id": run_id, "first": tickers[0], "last": tickers[-1]} for tickers in lists]
 
 
 def each_batch(connection: Connection, model_sql: str) -> Iterator[int]:

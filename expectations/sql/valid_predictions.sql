@@ -13,7 +13,7 @@ with made as (
         max(feature_date) as last_day,
         bool_and(isfinite(y_pred) and coalesce(p_up between 0 and 1 and y_lower <= y_upper, true)) as is_finite
     from results.predictions
-    where run_id = $run_id
+    where run_id = $run_id and ticker between $first and $last
     group by all
 ),
 
@@ -34,7 +34,7 @@ expected as (
         from made
         group by ticker, model, horizon, seed, fold_offset
     ) as firsts using (ticker, horizon, fold_offset)
-    where folds.run_id = $run_id and folds.fold_id >= firsts.first_fold
+    where folds.run_id = $run_id and folds.ticker between $first and $last and folds.fold_id >= firsts.first_fold
 )
 
 select

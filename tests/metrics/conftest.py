@@ -4,7 +4,7 @@ import pytest
 
 from benchmarks.evaluation.made_up import store_run
 from foldhouse.warehouse import dbt, store
-from foldhouse.warehouse.evaluation.queries import query
+from foldhouse.warehouse.evaluation import SQL
 from foldhouse.workspace import Workspace
 
 
@@ -29,7 +29,7 @@ def stored(draft):
         try:
             for number, predictions in enumerate(runs, 1):
                 store_run(connection, str(number), predictions, **labels)
-                query(connection, "record_trials", run_id=str(number))
+                SQL.run(connection, "record_trials", run_id=str(number))
             yield lambda view, run=1: connection.sql(f"from metrics.{view} where run_id = '{run}'").df()
         finally:
             connection.rollback()

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from arch.bootstrap import MCS, SPA
 from scipy import stats
 
 from foldhouse.ml.significance import confidence_set_p, correlated_null, superior_ability_p
@@ -32,3 +33,20 @@ def test_superior_ability_needs_a_model_that_beats_the_benchmark():
     assert superior_ability_p(benchmark, LOSSES[:, 1:] - [0, 0.5], 0) < 0.01
     assert superior_ability_p(benchmark, LOSSES[:, 1:] + 0.1, 0) > 0.2
     assert superior_ability_p(benchmark, LOSSES[:, :1], 0) is None
+
+
+@pytest.mark.parametrize(("days", "models", "seed"), [(30, 2, 0), (201, 5, 1), (400, 3, 2), (333, 8, 3)])
+def test_both_tests_equal_those_of_arch(days, models, seed):
+    random = np.random.default_rng(seed)
+    y = 0.01 * random.standard_t(4, (days, 1))
+    forecasts = 0.002 * random.random(models) * y + 0.003 * random.random(models) * random.normal(
+        size=(days, models)
+    )
+    forecasts[3:, 0] = 0
+    losses, benchmark = (y - forecasts) ** 2, y[:, 0] ** 2
+    options = {"reps": 999, "block_size": int(np.ceil(days ** (1 / 3))), "seed": seed}
+    mcs, spa = MCS(losses, size=0.05, **options), SPA(benchmark, losses, **options)
+    mcs.compute()
+    spa.compute()
+    assert confidence_set_p(losses, seed) == pytest.approx(mcs.pvalues["Pvalue"].sort_index().to_numpy())
+    assert superior_ability_p(benchmark, losses, seed) == pytest.approx(spa.pvalues["consistent"])

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from foldhouse.warehouse.evaluation.queries import query
+from foldhouse.warehouse.evaluation import SQL
 from foldhouse.warehouse.store import Connection
 
 
@@ -20,11 +20,11 @@ class Tally:
 
 def tally_markets(connection: Connection, days: int, planted: bool) -> list[Tally]:
     """Judge each market and horizon as a run of its own. This rewrites every run of the warehouse."""
-    query(connection, "one_run_a_market", days=days)
+    SQL.run(connection, "one_run_a_market", days=days)
     for table in ("runs", "models"):
         connection.execute(
             f"insert into results.{table} select whole.* replace (parts.run_id as run_id) "
             f"from results.{table} as whole join (select distinct run_id from results.predictions) as parts "
             "on starts_with(parts.run_id, whole.run_id)"
         )
-    return [Tally(planted, *row) for row in query(connection, "tally").fetchall()]
+    return [Tally(planted, *row) for row in SQL.run(connection, "tally").fetchall()]

@@ -4,25 +4,25 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from foldhouse.warehouse.evaluation.queries import query
+from foldhouse.warehouse.evaluation import SQL
 from foldhouse.warehouse.store import Connection
 
 
 def match_forecasts(connection: Connection, given: pd.DataFrame) -> pd.DataFrame:
     """`given` with each row's outcome, and as `problem` the reason why it has none."""
     connection.register("given", given)
-    matched = query(connection, "match_forecasts").df()
+    matched = SQL.run(connection, "match_forecasts").df()
     connection.unregister("given")
     return matched
 
 
 def days_of(connection: Connection, ticker: str, horizon: int) -> pd.DataFrame:
-    return query(connection, "scored_days", ticker=ticker, horizon=horizon).df()
+    return SQL.run(connection, "scored_days", ticker=ticker, horizon=horizon).df()
 
 
 def store_forecasts(connection: Connection, run_id: str, forecasts: pd.DataFrame) -> None:
     connection.register("forecasts", forecasts)
-    query(connection, "store_forecasts", run_id=run_id)
+    SQL.run(connection, "store_forecasts", run_id=run_id)
     connection.unregister("forecasts")
 
 

@@ -6,7 +6,7 @@ with forecasts as (
         (y_pred > 0)::integer as called_up,
         exp(y_true) - 1 as market
     from metrics.common_predictions
-    where run_id = $run_id and tested
+    where run_id = $run_id and ticker between $first and $last and tested
 ),
 
 means as (

@@ -12,7 +12,7 @@ select
 from metrics.common_predictions
 inner join results.models using (run_id, model)
 inner join results.runs using (run_id, seed)
-where run_id = $run_id and fold_offset = 0 and tested
+where run_id = $run_id and ticker between $first and $last and fold_offset = 0 and tested
 group by all
 having count(*) >= 30
 order by ticker, horizon, model
