@@ -38,20 +38,26 @@ class FrozenRows:
         ].tolist()
 
     def read(self, tickers: Sequence[str]) -> tuple[pd.DataFrame, pd.DataFrame]:
-        """Features and targets, in the order of ticker and date."""
-        query = "from read_parquet($file) where ticker between $first and $last order by ticker, feature_date"
-        span = {"first": min(tickers), "last": max(tickers)}
-        return self._read(query, "features", **span), self._read(query, "targets", **span)
+        """Features and targets, in the order in which they were frozen: by ticker, horizon and date."""
+        span = [("ticker", ">=", min(tickers)), ("ticker", "<=", max(tickers))]
+        features, targets = (
+            pq.read_table(self._file(name), filters=span).to_pandas(date_as_object=False)
+            for name in ("features", "targets")
+        )
+        return features, targets
 
     def table(self, name: str) -> pd.DataFrame:
         return self._read("from read_parquet($file)", name)
 
-    def _read(self, query: str, name: str, **parameters: str) -> pd.DataFrame:
+    def _read(self, query: str, name: str) -> pd.DataFrame:
+        with open_database() as connection:
+            return connection.execute(query, {"file": str(self._file(name))}).df()
+
+    def _file(self, name: str) -> Path:
         file = self.folder / f"{name}.parquet"
         if not file.exists():
             raise InputError(f"The run's frozen rows are gone from {self.folder}.")
-        with open_database() as connection:
-            return connection.execute(query, {"file": str(file), **parameters}).df()
+        return file
 
 
 def freeze(
