@@ -1,0 +1,1 @@
+"""What a user of each peer would write. Nothing here imports Foldhouse."""
