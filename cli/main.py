@@ -1,6 +1,7 @@
 """The foldhouse command. Heavy libraries are imported inside commands, so that reading starts fast."""
 
 import errno
+import gc
 import logging
 import os
 import sys
@@ -80,6 +81,8 @@ def options(
 
 
 def main() -> None:
+    # Importing dbt and Great Expectations makes a million objects and no garbage. Looking for some takes a second.
+    gc.set_threshold(50_000)
     progress = logging.getLogger("foldhouse")
     progress.handlers = [logging.StreamHandler(sys.stderr)]
     progress.setLevel(logging.INFO)
