@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable, Collection, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from datetime import date, datetime, timedelta
 from functools import partial
 
@@ -19,6 +20,7 @@ from foldhouse.warehouse.user_features import UserFeatures
 
 KEYS = ("ticker", "feature_date")
 SAMPLE_SIZE = 12
+REBUILDS_AT_ONCE = 2
 CORRELATION_BOUND, SIGN_BOUND = 0.5, 0.3
 # With fewer independent outcomes, chance alone can reach the bound.
 FEWEST_OUTCOMES = 100
@@ -44,18 +46,21 @@ def check_rebuilds(
     rebuilder: DailyRebuilder, source: Connection, sample: Sequence[str], seed: int
 ) -> list[Check]:
     """Truncation and scale. `source` holds the run's own bars, from which the instants are chosen."""
-    whole = rebuilder.rows()
-    checks = []
-    if instants := _instants(source, sample, seed, on_calendar=True):
-        checks += check_truncation(rebuilder.rows, instants, KEYS, whole=whole)
-    if instants := _instants(source, sample, seed, on_calendar=False):
+    on_calendar, off_calendar = (_instants(source, sample, seed, fits) for fits in (True, False))
+    scalings: tuple[Scaled, ...] = ("prices", "volumes")
+    # Each rebuild has a database of its own, and is too small to keep more than one core busy.
+    with ThreadPoolExecutor(REBUILDS_AT_ONCE) as pool:
+        instants = [None, *on_calendar]
+        cut = dict(zip(instants, pool.map(rebuilder.rows, instants), strict=True))
+        scaled = list(pool.map(partial(rebuilder.rows, None), scalings))
+    checks = check_truncation(cut.__getitem__, on_calendar, KEYS) if on_calendar else []
+    if off_calendar:
         checks += check_truncation(
-            partial(_off_calendar_rows, rebuilder), instants, KEYS, "truncation_off_calendar"
+            partial(_off_calendar_rows, rebuilder), off_calendar, KEYS, "truncation_off_calendar"
         )
     scale = Comparison("scale", KEYS)
-    scaled: Scaled
-    for scaled in ("prices", "volumes"):
-        scale.add(whole, rebuilder.rows(scaled=scaled), f"{scaled} times a constant")
+    for what, rows in zip(scalings, scaled, strict=True):
+        scale.add(cut[None], rows, f"{what} times a constant")
     return checks + scale.checks()
 
 

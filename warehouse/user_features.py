@@ -12,6 +12,7 @@ import pyarrow as pa
 from jinja2.sandbox import SandboxedEnvironment
 
 from foldhouse.errors import InputError
+from foldhouse.warehouse.batches import bounded_memory
 from foldhouse.warehouse.dbt import PROJECT
 from foldhouse.warehouse.store import Connection, open_database, quote_name, quote_text, spill_folder
 from foldhouse.workspace import Workspace
@@ -85,7 +86,8 @@ def _replace_table(connection: Connection, descriptions: Mapping[str, str | None
             f"comment on column features.daily.{quote_name(name)} is {quote_text(text or '')}"
             for name, text in descriptions.items()
         ]
-    connection.execute(";".join(statements))
+    with bounded_memory(connection):
+        connection.execute(";".join(statements))
 
 
 def _environment() -> SandboxedEnvironment:
@@ -129,7 +131,7 @@ def _run(source: Connection, file: UserFeatures) -> pa.Table:
         sandbox.execute("create schema staging")
         for relation in existing.intersection(file.reads("staging")):
             visible = source.sql(f"from {relation} where {VISIBLE.get(relation, 'true')}")
-            sandbox.register("staged", visible.to_arrow_table())
+            sandbox.register("staged", visible.to_arrow_reader())
             sandbox.execute(f"create table {relation} as from staged")
             sandbox.unregister("staged")
         sandbox.execute(
