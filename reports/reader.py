@@ -63,10 +63,13 @@ class Reader:
         self.run = stored_run(warehouse, run_id)
         views = warehouse.sql("select relation, compiled_sql, depends_on from meta.models where is_view")
         self._unmade = {name: (sql, parents) for name, sql, parents in views.fetchall()}
+        # A warehouse whose first build the gate stopped has no staging.
+        is_staged = warehouse.sql("from duckdb_schemas() where schema_name = 'staging'").fetchall()
+        path = "memory.metrics,warehouse.results" + (",warehouse.staging" if is_staged else "")
         self._one_run = warehouse.cursor()
         self._one_run.execute(
             "create schema memory.metrics; set TimeZone = 'UTC'; set enable_progress_bar = false; "
-            "set search_path = 'memory.metrics,warehouse.results,warehouse.staging'"
+            f"set search_path = '{path}'"
         )
 
     def answer(self, query: Query) -> duckdb.DuckDBPyRelation:
