@@ -14,7 +14,7 @@ select
     case
         when this_run.passed is null then 'no longer checked'
         when this_run.passed then 'now passes'
-        when last_run.passed is distinct from false then 'newly fails'
+        when coalesce(last_run.passed, true) then 'newly fails'
         else 'still fails'
     end as change,
     coalesce(last_run.rows_failed, 0) as "rows failed before",

@@ -1,6 +1,10 @@
 with studied as (
     select run_id, list(distinct ticker order by ticker) as tickers
-    from (select run_id, ticker from results.folds union select run_id, ticker from results.minute_tickers)
+    from (
+        select run_id, ticker from results.folds
+        union
+        select run_id, ticker from results.minute_tickers
+    )
     group by run_id
 )
 

@@ -6,7 +6,8 @@ with errors as (
     from metrics.price_errors
     inner join results.models using (run_id, model)
     inner join results.runs using (run_id, seed)
-    where $other is not null and run_id in ($run, $other)
+    where
+        $other is not null and run_id in ($run, $other)
         and ticker = $ticker and horizon = $horizon and fold_offset = 0 and not is_baseline
 )
 

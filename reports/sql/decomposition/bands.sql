@@ -6,4 +6,4 @@ from (
     where run_id = $run and ticker = $ticker
     qualify dense_rank() over (order by decomposer != 'ssa_vmd', decomposer) = 1
 )
-order by name desc, date
+order by name desc, date asc

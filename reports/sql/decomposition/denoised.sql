@@ -3,6 +3,7 @@
 select decomposer, date, close, denoised
 from results.bands
 where run_id = $run and ticker = $ticker and decomposer like 'ssa%'
-qualify row_number() over (partition by decomposer order by date desc) <= 120
+qualify
+    row_number() over (partition by decomposer order by date desc) <= 120
     and decomposer = max(decomposer) over ()
 order by date

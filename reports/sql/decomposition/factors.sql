@@ -5,5 +5,5 @@ select
     if(selected, mutual_information, null) as selected, if(selected, null, mutual_information) as dropped
 from results.factors
 where run_id = $run and ticker = $ticker
-qualify dense_rank() over (order by decomposer != 'ssa_vmd', decomposer, fold_id desc) = 1
-order by band desc, mutual_information desc, factor
+qualify dense_rank() over (order by decomposer != 'ssa_vmd', decomposer asc, fold_id desc) = 1
+order by band desc, mutual_information desc, factor asc

@@ -3,11 +3,18 @@ select
     format(
         '{:,} new forecasts recorded{}',
         count(*) filter (run_id = $run),
-        if(bool_or(run_id = $run and status = 'late'), format(', {:,} of them late', count(*) filter (run_id = $run and status = 'late')), '')
-    ),
+        if(
+            bool_or(run_id = $run and status = 'late'),
+            format(', {:,} of them late', count(*) filter (run_id = $run and status = 'late')),
+            ''
+        )
+    ) as recorded,
     format(
         'Baselines aside, the live record now holds {:,} forecasts: {:,} scored, {:,} waiting for a bar and {:,} late.',
-        count(*), count(*) filter (status = 'scored'), count(*) filter (status = 'waiting'), count(*) filter (status = 'late')
-    )
+        count(*),
+        count(*) filter (status = 'scored'),
+        count(*) filter (status = 'waiting'),
+        count(*) filter (status = 'late')
+    ) as live_record
 from metrics.live_forecasts
 where not is_baseline

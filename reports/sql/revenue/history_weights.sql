@@ -9,4 +9,4 @@ select
     max(confirm_top10_precision) filter (is_current_year) over () as this_year_alone
 from metrics.revenue_history_weights
 where run_id = $run
-order by screen_top10_precision desc, model
+order by screen_top10_precision desc, model asc

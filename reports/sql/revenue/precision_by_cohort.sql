@@ -11,4 +11,4 @@ with tops as (
 
 select format('top {}%: {}', top, model) as ranking, cohort, precision
 from tops
-order by top desc, is_baseline, model, cohort
+order by top desc, is_baseline asc, model asc, cohort asc

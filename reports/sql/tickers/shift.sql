@@ -4,6 +4,7 @@ select model, ticker, fold_id, ks_stat, r2_oos
 from metrics.by_fold
 inner join metrics.shift using (run_id, ticker, horizon, fold_offset, fold_id)
 inner join results.models using (run_id, model)
-where $main_grid
+where
+    $main_grid
     and ticker = coalesce($ticker, ticker) and not is_baseline
 order by model, ticker, fold_id

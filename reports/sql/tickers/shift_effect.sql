@@ -4,4 +4,4 @@ select model, metric, n_folds, n_shifted, slope, slope_t, slope_p, mean_shifted,
 from metrics.shift_effect
 inner join results.models using (run_id, model)
 where $main_grid and not is_baseline
-order by metric desc, model
+order by metric desc, model asc
