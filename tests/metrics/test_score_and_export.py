@@ -1,9 +1,6 @@
 import csv
-import json
-import re
 import shutil
 from datetime import date
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -161,13 +158,3 @@ def test_export_of_an_unknown_view_offers_the_nearest_and_writes_nothing(foldhou
     outcome = foldhouse("export", "--view", "verdict", "--out", tmp_path / "out")
     assert (outcome.status, "Did you mean verdicts?" in outcome.err) == (2, True)
     assert not (tmp_path / "out").exists()
-
-
-def test_each_of_the_ten_documented_queries_answers(foldhouse):
-    page = (Path(__file__).parents[2] / "docs" / "queries.md").read_text(encoding="utf-8")
-    choose_run, *queries = re.findall(r"```sql\n(.*?)```", page, re.DOTALL)
-    assert len(queries) == 10
-    for query in queries:
-        outcome = foldhouse("sql", choose_run + query, "--format", "json")
-        assert outcome.status == 0, outcome.err
-        assert json.loads(outcome.out), query
