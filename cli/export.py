@@ -44,7 +44,7 @@ def export(
     workspace = workspace_of(context)
     with connect(workspace) as connection:
         found = find_run(connection, run)
-        if found.status != "finished" or found.study == "build":
+        if not found.has_results:
             raise InputError(
                 f"Run {found.run_id} ({found.study}, {found.status}) has no results. Name another."
             )

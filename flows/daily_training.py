@@ -1,7 +1,7 @@
 """The second half of a daily run, with no lock held: from frozen rows to result tables on disk."""
 
 import logging
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -20,18 +20,14 @@ from foldhouse.ml.series import Series, fold_plan, layouts, make_series, seeded
 from foldhouse.ml.walk_forward import train
 from foldhouse.settings.daily import DailySettings
 from foldhouse.warehouse.frozen import FrozenRows
+from foldhouse.warehouse.notes import AddNote, no_note
 
 log = logging.getLogger(__name__)
 
 TICKERS_AT_ONCE = 32
-AddNote = Callable[[str, str, str], None]  # kind, message, ticker
 
 
-def _no_note(kind: str, message: str, ticker: str) -> None:
-    pass
-
-
-def batches(rows: FrozenRows, settings: DailySettings, note: AddNote = _no_note) -> Iterator[list[Series]]:
+def batches(rows: FrozenRows, settings: DailySettings, note: AddNote = no_note) -> Iterator[list[Series]]:
     """The series that are long enough, a few tickers at a time so that memory does not grow with the universe."""
     tickers, needed = rows.tickers(), rows_needed(settings)
     for first in range(0, len(tickers), TICKERS_AT_ONCE):
@@ -61,7 +57,7 @@ def rows_needed(settings: DailySettings) -> int:
 def probe_training(rows: FrozenRows, settings: DailySettings, recipes: Sequence[Recipe]) -> list[Check]:
     """Try the training code for leaks on the first ticker, at the longest horizon, where the purge matters most."""
     problems: list[str] = []
-    batch = next(batches(rows, settings, lambda kind, message, _: problems.append(message)), None)
+    batch = next(batches(rows, settings, lambda kind, message, _=None: problems.append(message)), None)
     if batch is None:
         raise InputError(problems[0])
     series = max(batch, key=lambda series: series.panel.horizon)
@@ -77,7 +73,7 @@ def train_to_folder(
     recipes: Sequence[Recipe],
     cache: FoldCache,
     folder: Path,
-    note: AddNote = _no_note,
+    note: AddNote = no_note,
     only: Collection[str] | None = None,
 ) -> None:
     """Write `<table>/<part>.parquet` for each table of `results`, or `only` for those named."""

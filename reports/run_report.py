@@ -47,8 +47,15 @@ def write_run_report(
     report = _Report(reader, outline, workspace.reports / reader.run_id)
     if not run.has_results:
         return report.write([])
-    scope = {"run": reader.run_id, "seed": run.seed, "ticker": None, "horizon": 1}
-    horizons = dict(reader.answer(Query.load(outline.tickers, scope)).fetchall()) if outline.tickers else {}
+    scope: dict[str, str | int | None] = {
+        "run": reader.run_id,
+        "seed": run.seed,
+        "ticker": None,
+        "horizon": 1,
+    }
+    horizons: dict[str, list[int]] = (
+        dict(reader.answer(Query.load(outline.tickers, scope)).fetchall()) if outline.tickers else {}
+    )
     [(other,)] = (
         reader.answer(Query.load(outline.other_run, scope)).fetchall() if outline.other_run else [(None,)]
     )

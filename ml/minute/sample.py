@@ -7,13 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from foldhouse.errors import InputError
+from foldhouse.ml.folds import Days
 from foldhouse.ml.sample import FloatArray, IntArray
 
 WINDOW = 10  # bars
 FEWEST_DAYS = 10
 TEST_SHARE, VALIDATION_SHARE = 0.2, 0.1
-
-Days = NDArray[np.datetime64]
 
 
 @dataclass(frozen=True)
