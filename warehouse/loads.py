@@ -50,8 +50,8 @@ class Load:
 
 
 @contextmanager
-def registered(connection: Connection, name: str, rows: pa.Table) -> Iterator[None]:
-    """Let SQL read `rows` as `name` within the block."""
+def registered(connection: Connection, name: str, rows: object) -> Iterator[None]:
+    """Let SQL read an Arrow table or a data frame as `name` within the block."""
     connection.register(name, rows)
     try:
         yield

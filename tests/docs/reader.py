@@ -37,6 +37,7 @@ ONLY_PARSED = {
 }
 NOT_RUN = {
     r"source \.venv/bin/activate$": "the tests run in that environment",
+    r".*\bpip install ": "needs the package index",
     r"cd models_dbt && dbt build ": "writes into the checkout",
     r"python -c .* > epochs\.json$": "only writes the input of a benchmark",
 }

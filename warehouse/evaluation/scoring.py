@@ -5,15 +5,14 @@ from collections.abc import Sequence
 import pandas as pd
 
 from foldhouse.warehouse.evaluation import SQL
+from foldhouse.warehouse.loads import registered
 from foldhouse.warehouse.store import Connection
 
 
 def match_forecasts(connection: Connection, given: pd.DataFrame) -> pd.DataFrame:
     """`given` with each row's outcome, and as `problem` the reason why it has none."""
-    connection.register("given", given)
-    matched = SQL.run(connection, "match_forecasts").df()
-    connection.unregister("given")
-    return matched
+    with registered(connection, "given", given):
+        return SQL.run(connection, "match_forecasts").df()
 
 
 def days_of(connection: Connection, ticker: str, horizon: int) -> pd.DataFrame:
@@ -21,9 +20,8 @@ def days_of(connection: Connection, ticker: str, horizon: int) -> pd.DataFrame:
 
 
 def store_forecasts(connection: Connection, run_id: str, forecasts: pd.DataFrame) -> None:
-    connection.register("forecasts", forecasts)
-    SQL.run(connection, "store_forecasts", run_id=run_id)
-    connection.unregister("forecasts")
+    with registered(connection, "forecasts", forecasts):
+        SQL.run(connection, "store_forecasts", run_id=run_id)
 
 
 def any_simulated(connection: Connection, tickers: Sequence[str]) -> bool:
