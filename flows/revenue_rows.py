@@ -60,7 +60,7 @@ def describe_filings(run: Run, filings: Coverage) -> None:
             "None of the loaded filings is a US filer's 10-K for a year of 350 to 380 days. Load more."
         )
     run.record.simulated = filings.simulated
-    run.record.survivor_biased = not filings.simulated and not filings.whole_quarters
+    run.record.survivor_biased = filings.is_a_selection
     if run.record.survivor_biased:
         run.note(
             "own_list",

@@ -53,8 +53,13 @@ class Coverage:
     simulated: bool
     undated_industries: int
     without_industry: int
-    whole_quarters: int
+    from_whole_quarters: float  # the share of the cohorts' rows that were filed in a quarter loaded whole
     missing_metrics: list[str]
+
+    @property
+    def is_a_selection(self) -> bool:
+        """A few filings of each data set are accepted on the first day of the next quarter."""
+        return not self.simulated and self.from_whole_quarters < 0.99
 
 
 def coverage(connection: Connection) -> Coverage:

@@ -8,6 +8,8 @@ import pytest
 from foldhouse.cli.main import app
 from foldhouse.expectations.revenue import check_tables
 from foldhouse.flows.sec import load_fundamentals, load_sec
+from foldhouse.settings.revenue import RevenueSettings
+from foldhouse.warehouse.revenue_build import build_revenue, coverage
 from foldhouse.warehouse.sec.simulation import Filers, write_filers
 from foldhouse.warehouse.store import connect, writing
 from foldhouse.workspace import Workspace
@@ -156,6 +158,23 @@ def test_one_quarter_builds_but_is_too_short_to_study(filers, foldhouse, query, 
     assert query("select year, us_10ks, has_revenue, has_assets from quality.sec_audit") == [(2021, 1, 1, 0)]
     outcome = foldhouse("run", "revenue", "--set", "decision_day=02-28")
     assert outcome.status == 2 and "give 1 cohorts, 0 with labels" in outcome.err
+
+
+def test_one_whole_quarter_does_not_hide_that_the_other_years_are_a_selection(compiled, workspace, tmp_path):
+    def is_a_selection():
+        with writing(workspace) as draft:
+            build_revenue(draft, RevenueSettings())
+            return coverage(draft.connection).is_a_selection
+
+    shutil.copytree(compiled.root, workspace.root)
+    quarter = [Filing(1, 20210301, [fact("Revenues", 20201231, 1)])]
+    load_sec(workspace, [write_quarter(tmp_path / "q.zip", quarter)])
+    assert not is_a_selection()
+    (tmp_path / "mine.csv").write_text(
+        "cik,period_end,filed,metric,value\n2,2018-12-31,2019-03-01,revenue,5\n"
+    )
+    load_fundamentals(workspace, [tmp_path / "mine.csv"])
+    assert is_a_selection()
 
 
 @pytest.mark.parametrize("assignment", ["decision_day=02-29", "decision_day=30.4.", "models=ridge"])

@@ -11,7 +11,11 @@ select
     coalesce(bool_or(simulated), false) as simulated,
     count(distinct cik) filter (sic_is_undated) as undated_industries,
     count(distinct cik) filter (sic is null) as without_industry,
-    (select count(*) from raw.sec_quarters) as whole_quarters,
+    (
+        select count(whole.quarter) / count(*)
+        from staging.revenue_cohorts as members
+        left join raw.sec_quarters as whole on year(members.filed) || 'q' || quarter(members.filed) = whole.quarter
+    ) as from_whole_quarters,
     array(
         select metric from present
         semi join staging.sec_metrics using (metric)

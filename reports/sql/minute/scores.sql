@@ -1,5 +1,5 @@
 -- Scores
--- Accuracy leaves out the unchanged closes; net_bps is the mean gain of a call after costs.
+-- Accuracy leaves out the unchanged closes; net_bps is the mean gain of a call after costs and drift.
 select
     ticker, model, scores.n, n_unchanged, accuracy, accuracy_se, majority_rate, auc, log_loss, net_bps, delayed_net_bps
 from metrics.minute_accuracy as scores
