@@ -16,7 +16,7 @@ from prefect.client.schemas.objects import FlowRun
 from prefect.client.schemas.sorting import FlowRunSort
 from prefect.deployments.runner import RunnerDeployment
 from prefect.runner import Runner
-from prefect.schedules import Cron
+from prefect.schedules import Cron, Schedule
 from prefect.states import Crashed
 from prefect.types.entrypoint import EntrypointType
 
@@ -33,6 +33,9 @@ class Job:
     flow: Flow[..., Any]
     cron: str = ""
     when_scheduled: dict[str, Any] = field(default_factory=dict)  # parameters
+
+    def schedules(self, timezone: str) -> list[Schedule]:
+        return [Cron(self.cron, timezone=timezone, parameters=self.when_scheduled)] if self.cron else []
 
 
 def jobs_of(schedule: ScheduleSettings) -> list[Job]:
@@ -55,8 +58,7 @@ def register(runner: Runner, workspace: Workspace, schedule: ScheduleSettings) -
             deployment = RunnerDeployment.from_flow(
                 job.flow,
                 name,
-                schedules=[Cron(job.cron, timezone=schedule.timezone, parameters=job.when_scheduled)]
-                * bool(job.cron),
+                schedules=job.schedules(schedule.timezone),
                 parameters={"workspace": str(workspace.root)},
                 concurrency_limit=1,
                 entrypoint_type=EntrypointType.MODULE_PATH,
