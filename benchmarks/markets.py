@@ -1,17 +1,20 @@
 """Simulated daily bars on the New York calendar, for benchmarks and tests."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 import exchange_calendars
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.csv
 
 from foldhouse.features import MARKET_SERIES
 from foldhouse.warehouse.bars import land_bars
 from foldhouse.warehouse.store import writing
 from foldhouse.workspace import Workspace
 
+PRICES = ("open", "high", "low", "close")
 LEVELS = {"^GSPC": 2000.0, "^VIX": 18.0, "^TNX": 3.0}
 
 
@@ -43,11 +46,22 @@ def land(workspace: Workspace, bars: pd.DataFrame, exchange: str | None = None) 
         land_bars(draft, table, source="simulation", exchange=exchange, simulated=True)
 
 
-def land_universe(workspace: Workspace, tickers: int, days: int = 4000) -> None:
-    """That many stocks, with the three market series."""
-    land(workspace, random_bars(MARKET_SERIES, days))
+def universe(tickers: int, days: int = 4000) -> Iterator[pd.DataFrame]:
+    """The three market series, then that many stocks, 500 at a time."""
+    yield random_bars(MARKET_SERIES, days)
     for first in range(0, tickers, 500):
-        land(
-            workspace,
-            random_bars([f"S{n:04}" for n in range(first, min(first + 500, tickers))], days, first + 1),
-        )
+        yield random_bars([f"S{n:04}" for n in range(first, min(first + 500, tickers))], days, first + 1)
+
+
+def land_universe(workspace: Workspace, tickers: int, days: int = 4000) -> None:
+    for bars in universe(tickers, days):
+        land(workspace, bars)
+
+
+def write_files(bars: pd.DataFrame, folder: Path) -> None:
+    """One CSV file for each ticker, named after it."""
+    folder.mkdir(parents=True, exist_ok=True)
+    rounded = bars.assign(date=bars["date"].astype("date32[pyarrow]")).round(dict.fromkeys(PRICES, 6))
+    for ticker, own in rounded.groupby("ticker"):
+        table = pa.Table.from_pandas(own.drop(columns="ticker"), preserve_index=False)
+        pyarrow.csv.write_csv(table, folder / f"{ticker}.csv")

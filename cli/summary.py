@@ -39,6 +39,15 @@ def print_daily_run(workspace: Workspace, run_id: str) -> None:
         print_lines(["", *verdict_lines(connection, run_id)])
 
 
+def print_refresh(workspace: Workspace, run_id: str) -> None:
+    print_caveats(workspace, run_id)
+    if (recorded := _ask(workspace, "refresh", run_id)).rows:
+        _print_first_rows(recorded, "metrics.live_forecasts")
+    else:
+        print("No forecast was new.")
+    print_notes(workspace, run_id)
+
+
 def print_revenue_run(workspace: Workspace, run_id: str) -> None:
     print_caveats(workspace, run_id)
     if (scores := _ask(workspace, "revenue", run_id)).rows:

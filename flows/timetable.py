@@ -1,6 +1,5 @@
 """The deployments of a workspace: their schedules, and catching up on what was missed while nothing served them."""
 
-import logging
 import re
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -25,7 +24,7 @@ from foldhouse.flows import deployments
 from foldhouse.settings.schedule import ScheduleSettings
 from foldhouse.workspace import Workspace
 
-log = logging.getLogger(__name__)
+CATCH_UP = "catch-up"
 
 
 @dataclass(frozen=True)
@@ -79,7 +78,8 @@ def _catch_up(client: SyncPrefectClient, deployment_id: UUID, job: Job, now: dat
             run.id, Crashed(message="The process that served this run ended."), force=True
         )
     for run in _runs(client, deployment_id, "SCHEDULED"):
-        if run.auto_scheduled and run.expected_start_time and run.expected_start_time <= now:
+        is_overdue = run.auto_scheduled and run.expected_start_time and run.expected_start_time <= now
+        if is_overdue or CATCH_UP in run.tags:
             client.delete_flow_run(run.id)
     if not job.cron:
         return False
@@ -87,9 +87,7 @@ def _catch_up(client: SyncPrefectClient, deployment_id: UUID, job: Job, now: dat
     last_served = max(ended, default=client.read_deployment(deployment_id).created or now)
     # A refresh knows for itself whether there is anything to do, and the first one starts the live record.
     if is_due := job.flow is deployments.refresh or last_served < next(CronSim(job.cron, now, reverse=True)):
-        client.create_flow_run_from_deployment(
-            deployment_id, parameters=job.when_scheduled, tags=["catch-up"]
-        )
+        client.create_flow_run_from_deployment(deployment_id, parameters=job.when_scheduled, tags=[CATCH_UP])
     return is_due
 
 

@@ -1,5 +1,6 @@
 """Ctrl-C. Libraries turn KeyboardInterrupt into errors of their own or swallow it, so the signal is remembered."""
 
+import logging
 import os
 import signal
 import sys
@@ -22,6 +23,8 @@ def _stop(number: int, frame: FrameType | None) -> None:
     if PRESSED.is_set():
         os._exit(EXIT_STATUS)
     PRESSED.set()
+    # What is cut short now fails noisily, and none of it is news.
+    logging.disable()
     sys.unraisablehook = threading.excepthook = lambda _: None
     deadline = threading.Timer(GRACE_SECONDS, os._exit, [EXIT_STATUS])
     deadline.daemon = True

@@ -2,9 +2,10 @@
 
 import shutil
 from collections.abc import Iterable, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from pathlib import Path
 
+from foldhouse import clock
 from foldhouse.errors import InputError
 from foldhouse.warehouse import journal
 from foldhouse.warehouse.runs import find_run
@@ -18,7 +19,10 @@ NEVER_PRUNED = ("runs", "notes", "models", "trials", "live_forecasts")
 def old_caches(workspace: Workspace, before: datetime) -> list[Path]:
     """Files that nothing has used since `before`, and what killed writers left. Call under the writers' lock."""
     files = (path for path in workspace.cache.rglob("*") if path.is_file() and _is_older(path, before))
-    return [*files, *workspace.root.glob(".draft-*")]
+    # Readers make these without a lock, so only age tells that one is abandoned.
+    readers = (path for kind in ("copy", "spill") for path in workspace.root.glob(f".{kind}-*"))
+    copies = (path for path in readers if _is_older(path, min(before, clock.now() - timedelta(days=1))))
+    return [*files, *workspace.root.glob(".draft-*"), *copies]
 
 
 def old_reports(workspace: Workspace, before: datetime) -> list[Path]:

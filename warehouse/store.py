@@ -71,9 +71,21 @@ def connect(workspace: Workspace | Path | str | None = None) -> Connection:
     # A fresh in-memory instance shares no cached file with earlier connections.
     connection = open_database(spill_in=workspace.root)
     with _readable(workspace.database):
-        connection.execute(f"attach {quote_text(workspace.database)} as warehouse (read_only); use warehouse")
+        _attach(connection, workspace.database)
         stored_version(connection)
     return connection
+
+
+def _attach(connection: Connection, database: Path) -> None:
+    attach = "attach {} as warehouse (read_only); use warehouse".format
+    try:
+        connection.execute(attach(quote_text(database)))
+    except duckdb.IOException as error:
+        if "Could not set lock" not in str(error):
+            raise
+        # A plain duckdb.connect(file) in a notebook locks readers out too. The copy lasts while it is open.
+        with tempfile.TemporaryDirectory(prefix=".copy-", dir=database.parent) as folder:
+            connection.execute(attach(quote_text(shutil.copy(database, folder))))
 
 
 @dataclass(frozen=True)

@@ -2,9 +2,10 @@ import os
 import signal
 import subprocess
 import sys
-import time
 
 import pytest
+
+from tests.waiting import wait_until
 
 SLOW_IN_WORKERS = """
 import multiprocessing, pathlib, os, time
@@ -15,13 +16,6 @@ class Slow:
             time.sleep(600)
     def predict(self, X): return X[:, 0]
 """
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 240
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.1)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs process groups")

@@ -8,30 +8,12 @@ import pandas as pd
 import pytest
 
 from foldhouse.warehouse.store import connect
-from tests.stand_ins import KEY, FredStandIn, MassiveStandIn, Stock, YahooStandIn, trading_days
+from tests.stand_ins import KEY, Stock, trading_days
 
 DAYS = trading_days("2023-01-03", "2023-06-30")
 
 
-@pytest.fixture(autouse=True)
-def services(monkeypatch):
-    with YahooStandIn() as yahoo, FredStandIn() as fred, MassiveStandIn() as massive:
-        settings = {
-            "yahoo_url": yahoo.url,
-            "fred_url": fred.url,
-            "fred_api_url": fred.url,
-            "massive_url": massive.url,
-            "yahoo_requests_per_minute": 10**6,
-            "massive_requests_per_minute": 10**6,
-            "retry_seconds": 0,
-            "attempts": 2,
-        }
-        for name, value in settings.items():
-            monkeypatch.setenv(f"FOLDHOUSE_SERVICES__{name.upper()}", str(value))
-        for variable in ("FRED_API_KEY", "MASSIVE_API_KEY"):
-            monkeypatch.setenv(variable, KEY)
-        monkeypatch.delenv("POLYGON_API_KEY", raising=False)
-        yield yahoo, fred, massive
+pytestmark = pytest.mark.usefixtures("services")
 
 
 @pytest.fixture

@@ -1,7 +1,8 @@
+import lzma
 import shutil
 import subprocess
 import sys
-import threading
+from pathlib import Path
 
 import duckdb
 import pytest
@@ -36,13 +37,54 @@ def test_an_open_notebook_does_not_block_a_writer_and_connect_sees_the_new_file(
         assert connect(workspace.root).sql(COUNT).fetchall()[0] == (2,)
 
 
-def test_writers_that_start_together_lose_no_update(workspace, query):
-    writers = [threading.Thread(target=add_row, args=[workspace]) for _ in range(4)]
-    for writer in writers:
-        writer.start()
-    for writer in writers:
-        writer.join()
-    assert query(COUNT) == [(4,)]
+def test_eight_writers_at_once_lose_no_update(workspace, query):
+    script = (
+        "import sys; from foldhouse.warehouse.store import writing; from foldhouse.workspace import Workspace\n"
+        "for _ in range(3):\n"
+        "    with writing(Workspace.at(sys.argv[1])) as d:\n"
+        "        d.connection.execute('insert into raw.universe (ticker) select count(*) from raw.universe')"
+    )
+    writers = [subprocess.Popen([sys.executable, "-c", script, workspace.root]) for _ in range(8)]
+    assert [writer.wait() for writer in writers] == [0] * 8
+    assert query("select list(ticker::int order by ticker::int) from raw.universe") == [(list(range(24)),)]
+
+
+def test_a_stored_warehouse_of_every_format_opens_whole(workspace, foldhouse, query):
+    fixtures = sorted((Path(__file__).parent / "formats").glob("*.duckdb.xz"))
+    assert [int(file.name.split(".")[0]) for file in fixtures] == list(
+        range(1, migrations.current_version() + 1)
+    )
+    workspace.create()
+    for fixture in fixtures:
+        workspace.database.write_bytes(lzma.decompress(fixture.read_bytes()))
+        tables = query(
+            "select schema_name || '.' || table_name from duckdb_tables() where table_name != 'format'"
+        )
+        relations = [*(name for (name,) in tables), "metrics.model_comparison", "metrics.verdicts"]
+        columns = {name: ", ".join(f'"{row[0]}"' for row in query(f"describe {name}")) for name in relations}
+        before = {name: query(f"select {columns[name]} from {name} order by all") for name in relations}
+        assert len(before["results.predictions"]) > 100 and before["metrics.verdicts"]
+        assert "finished" in foldhouse("status").out
+        with writing(workspace):
+            pass
+        assert query("select max(version) from meta.format") == [(migrations.current_version(),)]
+        assert {
+            name: query(f"select {columns[name]} from {name} order by all") for name in relations
+        } == before
+
+
+def test_a_file_that_is_mostly_deleted_rows_shrinks_and_keeps_its_views_and_descriptions(market, query):
+    described = "select table_name, column_name, comment, is_nullable from duckdb_columns() where not internal order by all"
+    with writing(market) as draft:
+        draft.connection.execute("create table ballast as select random() as x from range(9e6::int)")
+    large, before = market.database.stat().st_size, query(described)
+    with writing(market) as draft:
+        draft.connection.execute("delete from ballast")
+    assert market.database.stat().st_size < large / 4
+    assert query(described) == before
+    assert query("select count(*) > 1000, (select count(*) from metrics.verdicts) from targets.daily") == [
+        (True, 0)
+    ]
 
 
 def test_a_killed_writer_leaves_nothing_that_the_next_one_replays(workspace, query):
