@@ -4,7 +4,6 @@ import contextlib
 import tempfile
 import webbrowser
 from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Annotated
 
@@ -24,6 +23,8 @@ def docs(
     show: Annotated[bool, typer.Option("--open", help="Open the page in a browser.")] = False,
 ) -> None:
     """Serve dbt's lineage and column descriptions, to this machine only."""
+    from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
     from foldhouse.warehouse.lineage import lineage_page
 
     with tempfile.TemporaryDirectory() as site:

@@ -1,5 +1,6 @@
 """The foldhouse command. Heavy libraries are imported inside commands, so that reading starts fast."""
 
+import atexit
 import errno
 import gc
 import logging
@@ -83,6 +84,7 @@ def options(
 def main() -> None:
     # Importing dbt and Great Expectations makes a million objects and no garbage. Looking for some takes a second.
     gc.set_threshold(50_000)
+    atexit.register(gc.freeze)  # nor need they be searched as the process ends
     progress = logging.getLogger("foldhouse")
     progress.handlers = [logging.StreamHandler(sys.stderr)]
     progress.setLevel(logging.INFO)

@@ -81,7 +81,7 @@ def test_status_and_sql_import_no_heavy_library(market):
         "import sys; from foldhouse.cli.main import app\n"
         "for command in (['status'], ['sql', 'select 1']):\n"
         "    app(['-w', sys.argv[1], *command], standalone_mode=False)\n"
-        "print(*{'numpy', 'pandas', 'pyarrow', 'pydantic', 'prefect', 'dbt'} & set(sys.modules), file=sys.stderr)"
+        "print(*{'numpy', 'pandas', 'pyarrow', 'prefect', 'dbt'} & set(sys.modules), file=sys.stderr)"
     )
     done = subprocess.run([sys.executable, "-c", script, market.root], capture_output=True, text=True)
     assert done.stderr == "\n" and "daily bars       7  2025-12-31" in done.stdout

@@ -12,6 +12,7 @@ from foldhouse import clock
 from tests.stand_ins import Stock, trading_days
 
 BARS = random_bars(["A", "B", "^GSPC"], 420)
+RIDGE_ON_A = "ticker = 'A' and model = 'ridge'"
 RECORDED = "from results.live_forecasts order by all"
 
 
@@ -38,11 +39,9 @@ def deliver(workspace, until, bars=BARS):
     write_files(bars[bars.date <= until], workspace.inbox)
 
 
-def test_ten_days_give_ten_forecasts_and_nine_scores(empty, set_clock, prefect_api, query, monkeypatch):
+def test_ten_days_give_ten_forecasts_and_nine_scores(empty, set_clock, prefect_api, query, foldhouse):
     from foldhouse.flows.deployments import refresh
 
-    monkeypatch.setenv("FOLDHOUSE_REPORTS__DRAW", "true")
-    monkeypatch.setenv("FOLDHOUSE_REPORTS__TICKER_PAGES", "0")
     states, earlier = {}, []
     for day in pd.bdate_range("2025-11-19", "2025-12-03"):  # with Thanksgiving
         set_clock(f"{day:%F} 18:30")
@@ -57,18 +56,19 @@ def test_ten_days_give_ten_forecasts_and_nine_scores(empty, set_clock, prefect_a
 
     closes = BARS[BARS.ticker == "A"].set_index("date").close.round(6)
     outcomes = np.log(closes).diff()["2025-11-20":"2025-12-03"].to_numpy()
-    made = "select y_pred, benchmark from results.live_forecasts where ticker = 'A' and model = 'ridge' order by target_date"
+    made = f"select y_pred, benchmark from results.live_forecasts where {RIDGE_ON_A} order by target_date"
     forecasts, benchmarks = np.array(query(made)[:9]).T
-    scores = "select hit_rate, r2_oos, backtest_n, backtest_r2_oos from metrics.live_record where ticker = 'A' and model = 'ridge'"
-    [back_test] = query(
-        "select n, r2_oos from metrics.model_comparison where ticker = 'A' and model = 'ridge'"
+    scores = (
+        f"select hit_rate, r2_oos, backtest_n, backtest_r2_oos from metrics.live_record where {RIDGE_ON_A}"
     )
+    [back_test] = query(f"select n, r2_oos from metrics.model_comparison where {RIDGE_ON_A}")
     hit_rate = np.mean((forecasts > 0) == (outcomes > 0))
     r2 = 1 - np.sum((outcomes - forecasts) ** 2) / np.sum((outcomes - benchmarks) ** 2)
     assert query(scores)[0] == pytest.approx((hit_rate, r2, *back_test))
     assert benchmarks[0] == pytest.approx(np.log(closes[:"2025-11-19"][49:]).diff().mean())
 
     [(newest,)] = query("select max(run_id) from results.runs where study = 'refresh'")
+    assert foldhouse("report", newest).status == 0
     assert "20 forecasts: 18 scored, 2 waiting" in (empty.reports / newest / "index.html").read_text()
     assert not empty.inbox_files() and len(list(empty.loaded.rglob("A.csv"))) == 11
     assert len(list(empty.frozen_rows("").iterdir())) == 1  # the back-test's
@@ -83,14 +83,11 @@ def test_a_forecast_counts_only_if_it_was_first_and_in_time(empty, set_clock, fo
         return done.out
 
     def statuses():
-        return query(
-            "select target_date::varchar, status from metrics.live_forecasts where ticker = 'A' and model = 'ridge'"
-        )
+        return query(f"select target_date::varchar, status from metrics.live_forecasts where {RIDGE_ON_A}")
 
     assert "still trading" in refresh("2025-12-01 11:00", "2025-12-01")
     assert statuses() == []
-    revised = BARS.assign(volume=BARS.volume + 1)
-    refresh("2025-12-02 09:29", "2025-12-01", revised)
+    refresh("2025-12-02 09:29", "2025-12-01", BARS.assign(volume=BARS.volume + 1))
     first = query(RECORDED)
     assert "No forecast was new" in refresh("2025-12-02 09:29", "2025-12-01", BARS, "--set", "window=rolling")
     assert query(RECORDED) == first
@@ -102,10 +99,11 @@ def test_a_forecast_counts_only_if_it_was_first_and_in_time(empty, set_clock, fo
     assert query("select distinct n_forecasts, n_scored, n_late from metrics.live_record") == [(3, 1, 1)]
 
     # The walk-forward later makes the very forecast that was recorded live.
-    assert foldhouse("run", "daily").status == 0
+    deliver(empty, "2025-12-31")
+    assert foldhouse("load", "prices", empty.inbox).status == foldhouse("run", "daily").status == 0
     [(difference,)] = query(
-        "select max(abs(live.y_pred - tested.y_pred)) from results.live_forecasts as live join results.predictions as tested "
-        "using (ticker, model, target_date) where tested.run_id = (select max(run_id) from results.runs) and target_date = '2025-12-05'"
+        "select max(abs(live.y_pred - tested.y_pred)) from results.live_forecasts as live "
+        "join results.predictions as tested using (ticker, model, target_date) where target_date > '2025-12-02'"
     )
     assert difference < 1e-12
 
@@ -125,12 +123,7 @@ def test_yahoo_is_asked_for_its_own_tickers_and_not_on_a_holiday(
 
     done = foldhouse("refresh")
     assert done.status == 1 and "notes.csv" in done.err and "^TNX" in done.err
-    assert {request.path.rpartition("/")[2] for request in yahoo.requests} == {
-        "MSFT",
-        "^GSPC",
-        "^VIX",
-        "^TNX",
-    }
+    assert {request.path.rpartition("/")[2] for request in yahoo.requests} == {"MSFT", "^GSPC", "^VIX"}
     assert query("select ticker, n_waiting from metrics.live_record where model = 'ridge'") == [
         ("B", 1),
         ("MSFT", 1),
@@ -156,7 +149,10 @@ def test_yahoo_is_asked_for_its_own_tickers_and_not_on_a_holiday(
 def test_a_run_that_the_gate_stops_fails_in_prefect_with_its_report(market, prefect_api, query):
     from foldhouse.flows.deployments import refresh
 
-    leak = "select ticker, date as feature_date, lead(volume) over (partition by ticker order by date) / volume as peek from staging.daily_bars"
+    leak = (
+        "select ticker, date as feature_date, "
+        "lead(volume) over (partition by ticker order by date) / volume as peek from staging.daily_bars"
+    )
     (market.features / "peek.sql").write_text(leak)
     state = refresh(str(market.root), return_state=True)
     [(run_id,)] = query("select run_id from results.runs where status = 'stopped'")

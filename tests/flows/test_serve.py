@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 from datetime import UTC, datetime, timedelta
+from itertools import pairwise
 from pathlib import Path
 
 import httpx
@@ -59,9 +60,7 @@ def test_serve_fires_a_cron_deployment_queues_an_overlap_and_stops_at_ctrl_c(
             return runs if sorted(run["auto_scheduled"] for run in runs)[:3] == [False, False, True] else []
 
         runs = wait_until(completed)
-        assert all(
-            earlier["end_time"] <= later["start_time"] for earlier, later in zip(runs, runs[1:], strict=False)
-        )
+        assert all(earlier["end_time"] <= later["start_time"] for earlier, later in pairwise(runs))
         assert {(1,), (4,)} == set(query("select count(*) from metrics.model_comparison group by run_id"))
         started = serve.children(recursive=True)
     finally:

@@ -74,7 +74,7 @@ def test_a_stored_warehouse_of_every_format_opens_whole(workspace, foldhouse, qu
 
 
 def test_a_file_that_is_mostly_deleted_rows_shrinks_and_keeps_its_views_and_descriptions(market, query):
-    described = "select table_name, column_name, comment, is_nullable from duckdb_columns() where not internal order by all"
+    described = "select table_name, column_name, comment, is_nullable from duckdb_columns() order by all"
     with writing(market) as draft:
         draft.connection.execute("create table ballast as select random() as x from range(9e6::int)")
     large, before = market.database.stat().st_size, query(described)
