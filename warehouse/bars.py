@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from foldhouse.errors import InputError
 from foldhouse.warehouse import calendars
 from foldhouse.warehouse.bar_changes import Change, write_changes
+from foldhouse.warehouse.batches import bounded_memory
 from foldhouse.warehouse.calendars import Days, Sessions
 from foldhouse.warehouse.loads import Entry, Load, appending
 from foldhouse.warehouse.seams import ADJUSTED, CLOSE, EXACT, FIELDS, SPLIT, VOLUME, Bars, join
@@ -117,8 +118,7 @@ class Landing:
         self.exchange = self.exchange and calendars.exchange_code(self.exchange)
         batch: dict[str, list[Delivery]] = {}
         rows = 0
-        # These methods never win on bars, and take time to try.
-        with appending(self.connection, threads=1, disabled_compression_methods="fsst,rle,zstd"):
+        with bounded_memory(self.connection), appending(self.connection, threads=1):
             for delivery in deliveries:
                 if rows >= BATCH_ROWS and delivery.ticker not in batch:
                     self._land_batch(batch)

@@ -61,7 +61,5 @@ def bounded_memory(connection: Connection) -> Iterator[None]:
     ).fetchall()
     bound = min(usual_bytes, 10**6 * max(LEAST_MEMORY_MB, MEMORY_A_THREAD_MB * threads))
     connection.execute(f"set memory_limit = '{bound}B'")
-    try:
-        yield
-    finally:
-        connection.execute(f"set memory_limit = '{usual}'")
+    yield
+    connection.execute(f"set memory_limit = '{usual}'")

@@ -53,11 +53,7 @@ def _refill(connection: Connection, tag: str) -> None:
     tables = {relation: sql for relation, _, sql in models if sql}
     # The checkpoint frees the old rows' blocks for the new ones, so the file does not double.
     connection.execute(";".join([*(f"truncate {relation}" for relation in tables), "checkpoint"]))
-    # Computed doubles hardly compress, and trying would take a quarter of the time.
-    with (
-        bounded_memory(connection),
-        appending(connection, disabled_compression_methods="fsst,rle,zstd,alp,alprd"),
-    ):
+    with bounded_memory(connection), appending(connection):
         for relation in TopologicalSorter({name: parents for name, parents, _ in models}).static_order():
             if relation in tables:
                 for _ in each_batch(connection, tables[relation]):

@@ -62,6 +62,8 @@ def registered(connection: Connection, name: str, rows: object) -> Iterator[None
 @contextmanager
 def appending(connection: Connection, **settings: object) -> Iterator[None]:
     """Many inserts as one transaction, which fills whole row groups and compresses each once, under `settings`."""
+    # These methods never win on bars or features, and take time to try.
+    settings["disabled_compression_methods"] = "fsst,rle,zstd"
     connection.execute(
         "".join(f"set {name} = {quote_text(value)}; " for name, value in settings.items()) + "begin"
     )
