@@ -1,4 +1,4 @@
-# For running dbt by hand: cd models_dbt && dbt build --profiles-dir ..
+# For running dbt by hand: cd models_dbt && dbt build (which finds this file through a link there)
 foldhouse:
   target: workspace
   outputs:

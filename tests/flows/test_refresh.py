@@ -69,7 +69,10 @@ def test_ten_days_give_ten_forecasts_and_nine_scores(empty, set_clock, prefect_a
 
     [(newest,)] = query("select max(run_id) from results.runs where study = 'refresh'")
     assert foldhouse("report", newest).status == 0
-    assert "20 forecasts: 18 scored, 2 waiting" in (empty.reports / newest / "index.html").read_text()
+    page = (empty.reports / newest / "index.html").read_text()
+    assert all(
+        part in page for part in ("20 forecasts: 18 scored, 2 waiting", "2025-12-04", f"{hit_rate:.2%}")
+    )
     assert not empty.inbox_files() and len(list(empty.loaded.rglob("A.csv"))) == 11
     assert len(list(empty.frozen_rows("").iterdir())) == 1  # the back-test's
 

@@ -62,7 +62,8 @@ def test_no_text_of_a_figure_overlaps_is_clipped_or_is_too_small_on_a_phone(page
 
 
 def test_every_exhibit_is_shown_with_a_sentence_and_every_figure_is_saved_twice(pages, drawn):
-    sections = [s for o in OUTLINES.values() for s in (*o.one_ticker, *o.many_tickers, *o.whole_run)]
+    outlines = [outline for study, outline in OUTLINES.items() if study != "refresh"]  # see test_refresh.py
+    sections = [s for o in outlines for s in (*o.one_ticker, *o.many_tickers, *o.whole_run)]
     planned = [
         *(e for s in sections for e in s.exhibits),
         *(t for o in OUTLINES.values() for t in o.comparison),

@@ -1,0 +1,25 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+PROJECT = Path(__file__).parents[2] / "models_dbt"
+FEATURES = "select ticker, feature_date, round(columns(* exclude (ticker, feature_date)), 7) from features.daily order by all"
+
+
+def test_a_plain_dbt_build_makes_every_model_and_passes_its_tests(market, query, foldhouse, tmp_path):
+    before = query(FEATURES)
+    elsewhere = {"DBT_TARGET_PATH": str(tmp_path / "target"), "DBT_LOG_PATH": str(tmp_path / "logs")}
+    done = subprocess.run(
+        [Path(sys.executable).with_name("dbt"), "build"],
+        cwd=PROJECT,
+        env=os.environ | elsewhere | {"FOLDHOUSE_WORKSPACE": str(market.root)},
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 0 and "WARN=0 ERROR=0 SKIP=0" in done.stdout, done.stdout[-3000:]
+    assert query(FEATURES) == before
+    assert query("select count(*) from metrics.live_record") == query(
+        "select count(*) from metrics.revenue_summary"
+    )
+    assert foldhouse("run", "daily", "--ticker", "A", "--models", "ridge").status == 0
