@@ -25,7 +25,8 @@ def _stop(number: int, frame: FrameType | None) -> None:
     PRESSED.set()
     # What is cut short now fails noisily, and none of it is news.
     logging.disable()
-    sys.unraisablehook = threading.excepthook = lambda _: None
+    sys.unraisablehook = lambda _: None
+    threading.excepthook = lambda _: None
     deadline = threading.Timer(GRACE_SECONDS, os._exit, [EXIT_STATUS])
     deadline.daemon = True
     deadline.start()

@@ -30,6 +30,7 @@ from tests.docs.pages import ROOT, commands_of
 # The real command line parses these and checks their settings.
 ONLY_PARSED = {
     r"foldhouse (fetch|.* --fetch)\b": "needs a service",
+    r"foldhouse .*cluster\.address=": "needs a cluster",
     r"foldhouse (serve|docs)\b": "serves until Ctrl-C",
     r"foldhouse (-w \S+ )?demo$": "has made the workspace that every page starts from",
     r"foldhouse (calibrate|run (revenue|minute|decomposition))\b": "trains for minutes",
@@ -38,7 +39,8 @@ ONLY_PARSED = {
 NOT_RUN = {
     r"source \.venv/bin/activate$": "the tests run in that environment",
     r".*\bpip install ": "needs the package index",
-    r"cd models_dbt && dbt build ": "writes into the checkout",
+    r"cd models_dbt && dbt build$": "test_dbt_by_hand.py runs it, outside the checkout",
+    r"(prefect|dask) ": "tests/flows starts these servers",
     r"python -c .* > epochs\.json$": "only writes the input of a benchmark",
 }
 

@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 PROJECT = Path(__file__).parents[2] / "models_dbt"
-FEATURES = "select ticker, feature_date, round(columns(* exclude (ticker, feature_date)), 7) from features.daily order by all"
+FEATURES = "select ticker, feature_date, round(macd, 9), round(vix, 9) from features.daily order by all"
 
 
 def test_a_plain_dbt_build_makes_every_model_and_passes_its_tests(market, query, foldhouse, tmp_path):
