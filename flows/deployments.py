@@ -40,7 +40,7 @@ def deployed(function: Callable[Parameters, State[Any]]) -> prefect.Flow[Paramet
             except FoldhouseError as error:
                 return Failed(message=str(error))
 
-    return prefect.flow(call, persist_result=False)
+    return prefect.flow(persist_result=False)(call)
 
 
 @deployed

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any
+from typing import Any, cast
 from uuid import UUID
 from zoneinfo import ZoneInfo
 
@@ -62,7 +62,7 @@ def register(runner: Runner, workspace: Workspace, schedule: ScheduleSettings) -
                 concurrency_limit=1,
                 entrypoint_type=EntrypointType.MODULE_PATH,
             )
-            is_due = _catch_up(client, runner.add_deployment(deployment), job, now)
+            is_due = _catch_up(client, cast(UUID, runner.add_deployment(deployment)), job, now)
             upcoming = f"{next(CronSim(job.cron, now)):%a %Y-%m-%d %H:%M %Z}" if job.cron else ""
             rows.append(
                 (f"{job.flow.name}/{name}", job.cron or "on demand", "now, then " * is_due + upcoming)

@@ -31,8 +31,8 @@ def flow(name: str) -> Callable[[Callable[Parameters, Result]], Callable[Paramet
             if FlowRunContext.get():
                 return step(function)(*arguments, **keywords)
             require_server()
-            tracked = prefect.flow(function, name=name, validate_parameters=False, persist_result=False)
-            return tracked(*arguments, **keywords)
+            tracked = prefect.flow(name=name, validate_parameters=False, persist_result=False)
+            return tracked(function)(*arguments, **keywords)
 
         return call
 
@@ -50,8 +50,8 @@ def step(function: Callable[Parameters, Result], label: str | None = None) -> Ca
         from prefect.cache_policies import NO_CACHE
 
         # Prefect would otherwise hash the arguments, which takes seconds for large ones.
-        tracked = prefect.task(function, task_run_name=label, cache_policy=NO_CACHE, persist_result=False)
-        return tracked(*arguments, **keywords)
+        tracked = prefect.task(task_run_name=label, cache_policy=NO_CACHE, persist_result=False)
+        return tracked(function)(*arguments, **keywords)
 
     return call
 
