@@ -66,7 +66,7 @@ def _refuse_unrepeatable(first: Mapping[str, Any], second: Mapping[str, Any]) ->
 def check_stored_results(connection: Connection, run_id: str, stacks: Sequence[str]) -> list[Check]:
     """Run on a draft, which is dropped if any of these fails."""
     predictions = added_up(
-        count_failures(connection, "valid_predictions", stacks=list(stacks) or [""], **batch)
+        count_failures(connection, "valid_predictions", "stop", None, stacks=list(stacks) or [""], **batch)
         for batch in batches_of_run(connection, run_id)
     )
     return [
