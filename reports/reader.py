@@ -1,10 +1,13 @@
 """Run the SQL files behind a page, exactly as the page shows them."""
 
+import hashlib
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
+from uuid import uuid4
 
 import duckdb
 
@@ -16,8 +19,9 @@ from foldhouse.warehouse.store import Connection, connect, quote_text
 from foldhouse.workspace import Workspace
 
 # Most of a page rests on these, so each is worked out once for the run instead of once for each query.
-# The first set reads every forecast, and is worked out for some tickers at a time.
-KEPT_BY_BATCH = {"metrics.common_days", "metrics.model_comparison", "metrics.by_fold", "metrics.economics"}
+# The first set reads every forecast. For a large run it is worked out some tickers at a time, and the scores cached.
+EVERY_DAY = "metrics.common_days"
+KEPT_BY_BATCH = {EVERY_DAY, "metrics.model_comparison", "metrics.by_fold", "metrics.economics"}
 KEPT = {
     "metrics.significance",
     "metrics.verdicts",
@@ -58,11 +62,14 @@ class Query:
 class Reader:
     """Answers as the warehouse would, for queries about one run."""
 
-    def __init__(self, warehouse: Connection, run_id: str) -> None:
+    def __init__(self, warehouse: Connection, run_id: str, cache: Path) -> None:
         self.warehouse, self.run_id = warehouse, run_id
         self.run = stored_run(warehouse, run_id)
         views = warehouse.sql("select relation, compiled_sql, depends_on from meta.models where is_view")
         self._unmade = {name: (sql, parents) for name, sql, parents in views.fetchall()}
+        # A stored run never changes, so only new SQL can change its views' rows.
+        digest = hashlib.sha256(repr((run_id, sorted(self._unmade.items()))).encode())
+        self._cache = cache / digest.hexdigest()[:32]
         # A warehouse whose first build the gate stopped has no staging.
         is_staged = warehouse.sql("from duckdb_schemas() where schema_name = 'staging'").fetchall()
         path = "memory.metrics,warehouse.results" + (",warehouse.staging" if is_staged else "")
@@ -92,16 +99,25 @@ class Reader:
         """A connection on which `views` are right for this run, and for no other."""
         for view in views:
             if view.startswith("metrics.") and view in self._unmade:
-                sql, parents = self._unmade.pop(view)
-                self.holding(*parents)
-                of_run = f"from ({sql}\n) where run_id = {quote_text(self.run_id)}"
-                if view in KEPT_BY_BATCH and len(self._batches) > 1:
-                    self._keep_by_batch(view, of_run)
-                elif view in KEPT | KEPT_BY_BATCH:
-                    self._one_run.execute(f"create table memory.{view} as {of_run}")
-                else:
-                    self._one_run.execute(f"create view memory.{view} as {sql}")
+                self._make(view, *self._unmade.pop(view))
         return self._one_run
+
+    def _make(self, view: str, sql: str, parents: list[str]) -> None:
+        of_run = f"from ({sql}\n) where run_id = {quote_text(self.run_id)}"
+        is_large = view in KEPT_BY_BATCH and len(self._batches) > 1
+        file = self._cache / f"{view}.parquet"
+        if is_large and file.exists():
+            self._one_run.execute(f"create table memory.{view} as from read_parquet(?)", [str(file)])
+            return
+        self.holding(*parents)
+        if is_large:
+            self._keep_by_batch(view, of_run)
+            if view != EVERY_DAY:
+                self._save(view, file)
+        elif view in KEPT | KEPT_BY_BATCH:
+            self._one_run.execute(f"create table memory.{view} as {of_run}")
+        else:
+            self._one_run.execute(f"create view memory.{view} as {sql}")
 
     @cached_property
     def _batches(self) -> list[dict[str, str]]:
@@ -115,11 +131,19 @@ class Reader:
                     f"{write} {rows} and ticker between ? and ?", [batch["first"], batch["last"]]
                 )
 
+    def _save(self, view: str, file: Path) -> None:
+        """For the run's next reader, which sees the file whole or not at all. A read-only workspace goes without."""
+        unfinished = file.with_name(uuid4().hex)
+        with suppress(OSError, duckdb.IOException):
+            file.parent.mkdir(parents=True, exist_ok=True)
+            self._one_run.execute(f"copy memory.{view} to {quote_text(unfinished)} (format parquet)")
+            unfinished.replace(file)
+
 
 @contextmanager
 def reading(workspace: Workspace, run_id: str) -> Iterator[Reader]:
     with connect(workspace) as connection:
-        yield Reader(connection, run_id)
+        yield Reader(connection, run_id, workspace.cache / "views")
 
 
 def _literal(value: str | int | None) -> str:

@@ -13,5 +13,5 @@
     a model that uses this one batch at a time, so nothing read through it may be compared across tickers.
 #}
 {% macro batch_of(relation) -%}
-    (from {{ relation }} where getvariable('batch') is null or ticker in getvariable('batch')::varchar[])
+    (select * from {{ relation }} where getvariable('batch') is null or contains(getvariable('batch')::varchar[], ticker))
 {%- endmacro %}

@@ -1,0 +1,67 @@
+"""A run that is worked through in batches of tickers gives what it gives in one go."""
+
+import shutil
+
+import pandas as pd
+import pytest
+
+from foldhouse.flows.analysis import analyse
+from foldhouse.reports.reader import KEPT_BY_BATCH, Reader, reading
+from foldhouse.warehouse import batches
+from foldhouse.warehouse.store import connect, writing
+
+VIEWS = [*sorted(KEPT_BY_BATCH), "metrics.verdicts"]
+ANALYSED = ["results.trials", "results.fold_shifts", "results.confidence_sets", "results.correlated_nulls"]
+
+
+@pytest.fixture
+def large(stored, workspace, monkeypatch):
+    workspace.create()
+    shutil.copy(stored.database, workspace.database)
+    monkeypatch.setattr(batches, "BATCH_ROWS", 1000)
+    with connect(workspace) as connection:
+        assert len(batches.batches_of_run(connection, "many")) == 3
+    return workspace
+
+
+def assert_same_rows(connection, stored, relation):
+    keys = "columns('^(ticker|model|seed|fold_offset|fold_id|strategy|question|target_date)$')"
+    query = f"from {relation} where run_id = 'many' order by {keys}"
+    with connect(stored) as whole:
+        expected = whole.sql(query).df()
+    assert len(expected)
+    pd.testing.assert_frame_equal(connection.sql(query).df(), expected, rtol=1e-9)
+
+
+def test_the_analysis_is_the_same_in_batches(large, stored):
+    with writing(large) as draft:
+        for table in ANALYSED:
+            draft.connection.execute(f"delete from {table} where run_id = 'many'")
+        analyse(draft, "many")
+        for table in ANALYSED:
+            assert_same_rows(draft.connection, stored, table)
+
+
+def test_the_views_are_the_same_in_batches_and_from_the_cache(large, stored, monkeypatch):
+    with reading(large, "many") as reader:
+        for view in VIEWS:
+            assert_same_rows(reader.holding(view), stored, view)
+    monkeypatch.setattr(Reader, "_keep_by_batch", lambda *arguments: pytest.fail("it was worked out again"))
+    with reading(large, "many") as reader:
+        assert_same_rows(reader.holding("metrics.verdicts"), stored, "metrics.verdicts")
+
+
+def test_new_sql_is_not_answered_from_the_cache(large):
+    def scored_days():
+        with reading(large, "many") as reader:
+            return (
+                reader.holding("metrics.by_fold").sql("select sum(n) from metrics.by_fold").fetchall()[0][0]
+            )
+
+    before = scored_days()
+    with writing(large) as draft:
+        draft.connection.execute(
+            "update meta.models set compiled_sql = compiled_sql || ' where fold_id = 0' "
+            "where relation = 'metrics.common_predictions'"
+        )
+    assert 0 < scored_days() < before
