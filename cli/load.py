@@ -18,6 +18,7 @@ from foldhouse.cli.file_options import (
 )
 from foldhouse.errors import InputError
 from foldhouse.warehouse.files.options import ReadOptions
+from foldhouse.wording import some_of
 
 if TYPE_CHECKING:
     from foldhouse.warehouse.loads import Load
@@ -127,7 +128,11 @@ def print_load(load: "Load") -> None:
         rows.append([f"all {len(done)}", *totals, None, None])
     if rows:
         print_rows([load.kind, "added", "replaced", "unchanged", "first", "last"], rows)
-    for entry in [entry for entry in done if entry.note][:LISTED]:
-        print(f"{entry.subject}: {entry.note}", file=sys.stderr)
+    subjects: dict[str, list[str]] = {}
+    for entry in done:
+        if entry.note:
+            subjects.setdefault(entry.note, []).append(str(entry.subject))
+    for note in list(subjects)[:LISTED]:
+        print(f"{some_of(subjects[note], 6)}: {note}", file=sys.stderr)
     if load.report:
         print(f"Report: {load.report}", file=sys.stderr)

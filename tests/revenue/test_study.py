@@ -99,7 +99,7 @@ def plant(workspace, relation, honest, leaky):
 def test_a_feature_that_reads_later_filings_stops_the_run(filers, foldhouse, query):
     plant(filers, "staging.quarterly_path", "and years.as_of >= reported.filed", "")
     plant(filers, "features.revenue", "members.as_of < years.known_to", "years.known_to = '9999-12-31'")
-    outcome = foldhouse("run", "revenue")
+    outcome = foldhouse("run", "revenue", "--seed", 1)  # the very same run would stand as it is
     assert outcome.status == 3 and "truncation: firm_" in outcome.err
     assert query("select count(distinct run_id) from results.revenue_scores") == [(1,)]
 
