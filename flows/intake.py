@@ -50,11 +50,12 @@ def _due_at_yahoo(workspace: Workspace, names: list[str]) -> list[str]:
             behind = {bar.ticker: bar.days_behind for bar in newest_bars(connection)}
     fetched = fetched_before(workspace, YAHOO)
     named = [ticker_name(name) for name in names] or fetched
-    if not (tickers := [ticker for ticker in named if ticker in fetched or ticker not in behind]):
-        tickers = [ticker for ticker in MARKET_SERIES if ticker in fetched]
-    else:
-        tickers += [ticker for ticker in MARKET_SERIES if ticker in fetched or ticker not in behind]
-    return [ticker for ticker in dict.fromkeys(tickers) if behind.get(ticker) != 0]
+    from_files = behind.keys() - set(fetched)
+    # A market series that is not loaded is fetched only along with a stock.
+    market = MARKET_SERIES if set(named) - from_files else [name for name in MARKET_SERIES if name in fetched]
+    return [
+        name for name in dict.fromkeys([*named, *market]) if name not in from_files and behind.get(name) != 0
+    ]
 
 
 def _errors_of(fetch: Callable[[], Load | None]) -> list[str]:

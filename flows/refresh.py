@@ -3,12 +3,14 @@
 import logging
 from dataclasses import dataclass
 
+from foldhouse.features import MARKET_SERIES
 from foldhouse.flows.intake import bring_in_bars
 from foldhouse.flows.tracking import flow
 from foldhouse.flows.unchanged import Precedent
 from foldhouse.settings.loading import Settings
 from foldhouse.warehouse.freshness import newest_bars
 from foldhouse.warehouse.store import connect
+from foldhouse.warehouse.tickers import ticker_name
 from foldhouse.workspace import Workspace
 
 log = logging.getLogger(__name__)
@@ -28,12 +30,18 @@ def refresh(workspace: Workspace, settings: Settings) -> Refreshed:
     for failure in failures:
         log.warning("%s", failure)
     with connect(workspace) as connection:
-        stale = [bar.ticker for bar in newest_bars(connection) if bar.days_behind]
-    precedent = Precedent.of(workspace, "refresh", settings.daily)
+        bars = newest_bars(connection)
+    # A day's forecasts cannot be made up for later, so a new ticker that could not be fetched holds up no other.
+    named, loaded = settings.daily.tickers, {bar.ticker for bar in bars}
+    at_hand = [name for name in named if ticker_name(name) in loaded]
+    daily = settings.daily.model_copy(update={"tickers": at_hand}) if failures and at_hand else settings.daily
+    used = {*map(ticker_name, named), *MARKET_SERIES} if named else loaded
+    stale = [bar.ticker for bar in bars if bar.days_behind and bar.ticker in used]
+    precedent = Precedent.of(workspace, "refresh", daily)
     if precedent.run_id():
         return Refreshed(None, failures, stale)
     from foldhouse.flows.live import record_live
 
-    run_id = record_live(workspace, settings.daily)
+    run_id = record_live(workspace, daily)
     precedent.keep(run_id)
     return Refreshed(run_id, failures, stale)

@@ -33,7 +33,8 @@ def correlated_null(block_sums: FloatArray, seed: int) -> CorrelatedNull:
     draws = np.random.default_rng(seed).standard_normal((DRAWS, len(loadings))) @ loadings
     hits = (draws >= stats.norm.isf(LEVEL)).sum(axis=1)
     at_least = (hits[:, None] >= np.arange(block_sums.shape[1] + 1)).sum(axis=0)
-    return CorrelatedNull((1 + at_least) / (1 + DRAWS), draws.max(axis=1, initial=-np.inf))
+    # SQL adds up the blocks in no fixed order, and the same run should store the same digits.
+    return CorrelatedNull((1 + at_least) / (1 + DRAWS), draws.max(axis=1, initial=-np.inf).round(6))
 
 
 def confidence_set_p(losses: FloatArray, seed: int) -> FloatArray:

@@ -118,14 +118,14 @@ def test_yahoo_is_asked_for_its_own_tickers_and_not_on_a_holiday(
     yahoo.stocks = {
         name: Stock(days, {"2025-11-28": 4}, seed=seed) for seed, name in enumerate(["MSFT", "^GSPC", "^VIX"])
     }
-    monkeypatch.setenv("FOLDHOUSE_DAILY__TICKERS", "msft,B")
+    monkeypatch.setenv("FOLDHOUSE_DAILY__TICKERS", "msft,B,NEW")
     deliver(empty, "2025-11-26", BARS[BARS.ticker == "B"])
     (empty.inbox / "notes.csv").write_text("no prices here")
     set_clock("2025-11-26 18:30")
     yahoo.today = "2025-11-26"
 
     done = foldhouse("refresh")
-    assert done.status == 1 and "notes.csv" in done.err and "^TNX" in done.err
+    assert done.status == 1 and "notes.csv" in done.err and "^TNX" in done.err and "NEW" in done.err
     assert {request.path.rpartition("/")[2] for request in yahoo.requests} == {"MSFT", "^GSPC", "^VIX"}
     assert query("select ticker, n_waiting from metrics.live_record where model = 'ridge'") == [
         ("B", 1),
@@ -135,6 +135,7 @@ def test_yahoo_is_asked_for_its_own_tickers_and_not_on_a_holiday(
     assert "In the inbox, not loaded: notes.csv" in status and "intake, failed" in status
 
     (empty.inbox / "notes.csv").unlink()
+    monkeypatch.setenv("FOLDHOUSE_DAILY__TICKERS", "msft,B")
     yahoo.stocks["^TNX"] = Stock(days, seed=5)
     assert foldhouse("refresh").status == 0
     set_clock("2025-11-27 18:30")

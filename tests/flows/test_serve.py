@@ -25,6 +25,8 @@ ROOT = Path(__file__).parents[2]
 def test_serve_fires_a_cron_deployment_queues_an_overlap_and_stops_at_ctrl_c(
     market, query, foldhouse, tmp_path
 ):
+    from prefect.client.base import PrefectHttpxSyncClient
+
     with market.settings_file.open("a") as settings:
         settings.write('models = "ridge"\n[schedule]\nrefresh = ""\ndaily_study = "* * * * *"\n')
     quick = {
@@ -38,21 +40,20 @@ def test_serve_fires_a_cron_deployment_queues_an_overlap_and_stops_at_ctrl_c(
     try:
         wait_until(lambda: "Prefect's UI" in log.read_text() or serve.poll() is not None)
         address = log.read_text().split("Prefect's UI: ")[1].split()[0]
-        api = httpx.Client(base_url=f"{address}/api", timeout=60, trust_env=False)
+        # Unlike a plain client, it asks again when the server's SQLite file is busy.
+        api = PrefectHttpxSyncClient(base_url=f"{address}/api", timeout=60, trust_env=False)
         assert (
             address.startswith("http://127.0.0.1:")
             and api.get(f"{address}/ui-settings").json()["available_uis"]
         )
-        assert api.get("/health", headers={"Host": "another.example"}).status_code == 400
+        assert httpx.get(address, headers={"Host": "another.example"}, trust_env=False).status_code == 400
         assert "Another `foldhouse serve`" in foldhouse("serve").err
 
         daily = api.get("/deployments/name/daily-study/workspace").json()
         assert "quick" in str(daily["parameter_openapi_schema"]["properties"]["preset"])
         for ticker in "AB":
             parameters = {"tickers": [ticker], "end": "2025-12-01", "settings": ["window=rolling"]}
-            api.post(
-                f"/deployments/{daily['id']}/create_flow_run", json={"parameters": parameters}
-            ).raise_for_status()
+            api.post(f"/deployments/{daily['id']}/create_flow_run", json={"parameters": parameters})
 
         def completed():
             only = {"flow_runs": {"state": {"type": {"any_": ["COMPLETED"]}}}, "sort": "START_TIME_ASC"}
