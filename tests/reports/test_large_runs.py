@@ -65,3 +65,17 @@ def test_new_sql_is_not_answered_from_the_cache(large):
             "where relation = 'metrics.common_predictions'"
         )
     assert 0 < scored_days() < before
+
+
+def test_an_export_is_the_same_in_batches(large, stored, foldhouse, tmp_path):
+    for style, read in (("parquet", pd.read_parquet), ("csv", pd.read_csv)):
+        options = ["--format", style, "--view", "equity", "--view", "aligned_predictions", "--out", tmp_path]
+        assert foldhouse("export", "many", *options).status == 0
+        with connect(stored) as whole:
+            expected = whole.sql("from metrics.equity where run_id = 'many'").df()
+        found = read(tmp_path / f"equity.{style}")
+        assert sorted(found["equity"]) == pytest.approx(sorted(expected["equity"]), rel=1e-9)
+        assert (
+            read(tmp_path / f"aligned_predictions.{style}").groupby("ticker")["forecasts.trees"].count().min()
+            > 0
+        )

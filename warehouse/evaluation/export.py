@@ -1,8 +1,10 @@
 """A run's views as CSV, Parquet or xlsx."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -11,11 +13,12 @@ import pyarrow.parquet
 
 from foldhouse.errors import InputError
 from foldhouse.settings.loading import suggestion
+from foldhouse.warehouse.batches import batches_of_run
 from foldhouse.warehouse.store import Connection, quote_name
 
 log = logging.getLogger(__name__)
 
-Tables = Iterator[tuple[str, pa.Table]]
+Tables = Iterator[tuple[str, Iterator[pa.Table]]]  # each name, and its rows in one or more parts
 
 # They say whether the run was leaky or simulated, and what it left out.
 RUN_RECORD = {"run": "results.runs", "notes": "results.notes"}
@@ -26,45 +29,67 @@ FORMULA_START = r"^(\s*[=+\-@]|[\t\r])"
 
 def run_tables(connection: Connection, run_id: str, names: Sequence[str] = ()) -> Tables:
     """The named views; with no names, every view that has rows for the run."""
-    found = connection.sql(
-        "select table_name from duckdb_columns() where schema_name = 'metrics' and column_name = 'run_id'"
-    ).fetchall()
-    relations = {view: f"metrics.{quote_name(view)}" for (view,) in sorted(found)} | RUN_RECORD
+    columns = dict(
+        connection.sql(
+            "select table_name, list(column_name) as names from duckdb_columns() where schema_name = 'metrics' "
+            "group by table_name having 'run_id' in names order by table_name"
+        ).fetchall()
+    )
+    relations = {view: f"metrics.{quote_name(view)}" for view in columns} | RUN_RECORD
     chosen = [name.lower().removeprefix("metrics.") for name in names]
     for name in chosen:
         if name not in relations:
             raise InputError(f"Unknown view {name}. {suggestion(name, relations)}")
+    batches = batches_of_run(connection, run_id)
+    query = "select distinct model from results.predictions where run_id = ? order by model"
+    models = [model for (model,) in connection.execute(query, [run_id]).fetchall()]
+
+    def parts_of(name: str) -> Iterator[pa.Table]:
+        """A view with a row for each day comes some tickers at a time."""
+        rows, filters = f"from {relations[name]} where run_id = $run_id", [{"run_id": run_id}]
+        if batches and {"ticker", "target_date"} <= set(columns.get(name, ())):
+            rows, filters = f"{rows} and ticker between $first and $last", batches
+        return (_flat(connection.sql(rows, params=only).to_arrow_table(), models) for only in filters)
 
     def read() -> Tables:
         for name in dict.fromkeys(chosen or (name for name in relations if name not in WORKING_STEPS)):
-            rows = connection.sql(
-                f"from {relations[name]} where run_id = ?", params=[run_id]
-            ).to_arrow_table()
-            if len(rows) or chosen:
-                yield name, _flat(rows)
+            parts = parts_of(name)
+            first = next(parts)
+            if not len(first):
+                first = next(filter(len, parts), first)
+            if len(first) or chosen:
+                yield name, chain([first], parts)
 
     return read()
 
 
 def write_parquet(tables: Tables, folder: Path) -> list[str]:
-    written = []
-    for name, rows in tables:
-        pyarrow.parquet.write_table(rows, folder / f"{name}.parquet")
-        written.append(name)
-    return written
+    return [
+        _write(folder / f"{name}.parquet", pyarrow.parquet.ParquetWriter, parts) for name, parts in tables
+    ]
 
 
 def write_csv(tables: Tables, folder: Path) -> list[str]:
+    return [
+        _write(folder / f"{name}.csv", pyarrow.csv.CSVWriter, map(_inert, parts)) for name, parts in tables
+    ]
+
+
+def _write(file: Path, open_writer: Callable[[Path, pa.Schema], Any], parts: Iterator[pa.Table]) -> str:
+    first = next(parts)
+    with open_writer(file, first.schema) as writer:
+        for part in chain([first], parts):
+            writer.write_table(part)
+    return file.stem
+
+
+def _inert(rows: pa.Table) -> pa.Table:
     """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
-    written = []
-    for name, rows in tables:
-        columns = [
-            pc.replace_substring_regex(cells, FORMULA_START, r"'\1") if cells.type == pa.string() else cells
-            for cells in map(_scalar, rows.columns)
-        ]
-        pyarrow.csv.write_csv(pa.table(columns, rows.column_names), folder / f"{name}.csv")
-        written.append(name)
-    return written
+    columns = [
+        pc.replace_substring_regex(cells, FORMULA_START, r"'\1") if cells.type == pa.string() else cells
+        for cells in map(_scalar, rows.columns)
+    ]
+    return pa.table(columns, rows.column_names)
 
 
 def write_xlsx(tables: Tables, file: Path, most_rows: int) -> list[str]:
@@ -79,10 +104,13 @@ def write_xlsx(tables: Tables, file: Path, most_rows: int) -> list[str]:
         return cell
 
     book, written = Workbook(write_only=True), []
-    for name, rows in tables:
+    for name, parts in tables:
+        rows = next(parts)
+        while len(rows) <= SHEET_ROWS and (more := next(parts, None)) is not None:
+            rows = pa.concat_tables([rows, more])
         if len(rows) > most_rows:
             way_out = "Export it as csv or parquet" if len(rows) > SHEET_ROWS else f"Ask with --view {name}"
-            log.warning("Left out %s, which has %s rows. %s.", name, f"{len(rows):,}", way_out)
+            log.warning("Left out %s, which has over %s rows. %s.", name, f"{most_rows:,}", way_out)
             continue
         sheet = book.create_sheet(name[:31])
         sheet.freeze_panes = "A2"
@@ -96,13 +124,13 @@ def write_xlsx(tables: Tables, file: Path, most_rows: int) -> list[str]:
     return written
 
 
-def _flat(rows: pa.Table) -> pa.Table:
-    """A map becomes a column for each key."""
+def _flat(rows: pa.Table, models: Sequence[str]) -> pa.Table:
+    """A map of forecasts becomes a column for each model."""
     for field in rows.schema:
         if pa.types.is_map(field.type):
             cells = rows[field.name].combine_chunks()
             rows = rows.drop_columns(field.name)
-            for key in sorted(pc.unique(cells.keys).to_pylist()):
+            for key in models:
                 rows = rows.append_column(f"{field.name}.{key}", pc.map_lookup(cells, key, "first"))
     return rows
 

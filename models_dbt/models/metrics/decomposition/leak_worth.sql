@@ -1,18 +1,29 @@
-with scores as (
+-- Through the other views, every run of every study would be scored first. The gate has seen to it that all models
+-- of these runs forecast the same days.
+with forecasts as (
+    select * from {{ source('results', 'predictions') }}
+    where
+        scored
+        and run_id in (
+            select unnest([pairs.run_id, pairs.causal_run_id]) from {{ source('results', 'twins') }} as pairs
+        )
+),
+
+errors as (
+    {{ price_measures('forecasts') }}
+),
+
+hits as (
     select
-        run_id,
-        ticker,
-        model,
-        errors.n,
-        errors.mae,
-        errors.rmse,
-        errors.mape,
-        errors.naive_mae,
-        errors.naive_rmse,
-        errors.naive_mape,
-        comparison.hit_rate
-    from {{ ref('price_errors') }} as errors
-    inner join {{ ref('model_comparison') }} as comparison using ({{ series_key() }})
+        {{ series_key() }},
+        {{ share('(y_true > 0) = (y_pred > 0)') }} as hit_rate
+    from forecasts
+    group by all
+),
+
+scores as (
+    select * from errors
+    inner join hits using ({{ series_key() }})
 )
 
 select
