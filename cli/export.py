@@ -37,6 +37,7 @@ def export(
     ] = None,
 ) -> None:
     """Write a run's views to CSV or Parquet files, or to one workbook."""
+    from foldhouse.reports.reader import reading
     from foldhouse.warehouse.evaluation import export as files
     from foldhouse.warehouse.runs import find_run
     from foldhouse.warehouse.store import connect
@@ -44,11 +45,12 @@ def export(
     workspace = workspace_of(context)
     with connect(workspace) as connection:
         found = find_run(connection, run)
+    with reading(workspace, found.run_id) as reader:
         if not found.has_results:
             raise InputError(
                 f"Run {found.run_id} ({found.study}, {found.status}) has no results. Name another."
             )
-        tables = files.run_tables(connection, found.run_id, views or [])
+        tables = files.run_tables(reader.warehouse, reader.holding, found.run_id, views or [])
         place = (out or workspace.root / "exports" / found.run_id).expanduser()
         ending = place.suffix.lower()
         if ending == ".xlsx" and style in (None, FileFormat.xlsx):

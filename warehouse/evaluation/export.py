@@ -27,8 +27,10 @@ SHEET_ROWS, QUICK_SHEET_ROWS = 1_048_575, 50_000
 FORMULA_START = r"^(\s*[=+\-@]|[\t\r])"
 
 
-def run_tables(connection: Connection, run_id: str, names: Sequence[str] = ()) -> Tables:
-    """The named views; with no names, every view that has rows for the run."""
+def run_tables(
+    connection: Connection, holding: Callable[[str], Connection], run_id: str, names: Sequence[str] = ()
+) -> Tables:
+    """The named views; with no names, every view that has rows for the run. `holding` gives where to read one."""
     columns = dict(
         connection.sql(
             "select table_name, list(column_name) as names from duckdb_columns() where schema_name = 'metrics' "
@@ -45,11 +47,11 @@ def run_tables(connection: Connection, run_id: str, names: Sequence[str] = ()) -
     models = [model for (model,) in connection.execute(query, [run_id]).fetchall()]
 
     def parts_of(name: str) -> Iterator[pa.Table]:
-        """A view with a row for each day comes some tickers at a time."""
+        source = holding(f"metrics.{name}")
         rows, filters = f"from {relations[name]} where run_id = $run_id", [{"run_id": run_id}]
-        if batches and {"ticker", "target_date"} <= set(columns.get(name, ())):
+        if batches and "ticker" in columns.get(name, ()):
             rows, filters = f"{rows} and ticker between $first and $last", batches
-        return (_flat(connection.sql(rows, params=only).to_arrow_table(), models) for only in filters)
+        return (_flat(source.sql(rows, params=only).to_arrow_table(), models) for only in filters)
 
     def read() -> Tables:
         for name in dict.fromkeys(chosen or (name for name in relations if name not in WORKING_STEPS)):
