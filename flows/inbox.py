@@ -39,6 +39,8 @@ def load_inbox(workspace: Workspace) -> list[str]:
             continue
         refusals += done.errors
         refused = {entry.source for entry in done.entries if entry.error}
+        if not refused <= set(map(str, files)):
+            continue  # a ticker was refused that came in several files, and loading the others again is harmless
         for file, before in files.items():
             with suppress(FileNotFoundError):
                 # One that was still being written stays, and is read again.

@@ -30,7 +30,7 @@ back_tests as (
         horizon,
         max(run_id) as run_id,
         arg_max(seed, run_id) as seed
-    from (select distinct run_id, ticker, horizon from {{ source('results', 'folds') }})
+    from {{ source('results', 'folds') }}
     inner join {{ source('results', 'models') }} as models using (run_id)
     inner join {{ source('results', 'runs') }} using (run_id)
     inner join live using (ticker, model, horizon)
