@@ -16,12 +16,20 @@ closed as (
     where closes_at <= getvariable('now')
 ),
 
+ends as (
+    select distinct
+        exchange,
+        newest_day
+    from newest
+    inner join raw.tickers using (ticker)
+),
+
 lags as (
     select
         ends.exchange,
         ends.newest_day,
         count(closed.date) as days_behind
-    from (select distinct exchange, newest_day from newest inner join raw.tickers using (ticker)) as ends
+    from ends
     left join closed on ends.exchange = closed.exchange and ends.newest_day < closed.date
     group by all
 )

@@ -5,13 +5,13 @@ select
 from raw.macro_values
 union all
 select
-    'minute bars',
-    (select count(*) from raw.minute_tickers),
-    max(starts_at)::date
+    'minute bars' as kind,
+    (select count(*) from raw.minute_tickers) as series,
+    max(starts_at)::date as newest_day
 from raw.minute_bars
 union all
 select
-    'SEC filers',
-    count(distinct cik),
-    max(filed)
+    'SEC filers' as kind,
+    count(distinct cik) as series,
+    max(filed) as newest_day
 from raw.sec_filings
