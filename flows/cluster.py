@@ -36,6 +36,8 @@ class DaskWorkers(Executor):
 
 @contextmanager
 def dask_workers(address: str) -> Iterator[DaskWorkers]:
+    # What goes wrong reaches the user as one error. Dask's client would log each try to reconnect as a traceback.
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
     try:
         client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except ValueError as error:

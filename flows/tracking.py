@@ -3,6 +3,7 @@
 With no server, Prefect would start a temporary one, which takes seconds and is then thrown away unseen.
 """
 
+import logging
 import os
 from collections.abc import Callable
 from functools import wraps
@@ -16,6 +17,17 @@ Result = TypeVar("Result")
 
 def is_tracked() -> bool:
     return bool(os.environ.get("PREFECT_API_URL"))
+
+
+def _is_news(record: logging.LogRecord) -> bool:
+    """Prefect logs a traceback at each level. For an error that the user can act on, its message is enough."""
+    from prefect.exceptions import FailedRun
+
+    return not (record.exc_info and isinstance(record.exc_info[1], FoldhouseError | FailedRun))
+
+
+for _logger in ("prefect.flow_runs", "prefect.task_runs"):
+    logging.getLogger(_logger).addFilter(_is_news)
 
 
 def flow(name: str) -> Callable[[Callable[Parameters, Result]], Callable[Parameters, Result]]:

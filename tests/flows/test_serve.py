@@ -51,7 +51,7 @@ def test_serve_fires_a_cron_deployment_queues_an_overlap_and_stops_at_ctrl_c(
 
         daily = api.get("/deployments/name/daily-study/workspace").json()
         assert "quick" in str(daily["parameter_openapi_schema"]["properties"]["preset"])
-        for ticker in "AB":
+        for ticker in ("UNKNOWN", "A", "B"):
             parameters = {"tickers": [ticker], "end": "2025-12-01", "settings": ["window=rolling"]}
             api.post(f"/deployments/{daily['id']}/create_flow_run", json={"parameters": parameters})
 
@@ -60,6 +60,7 @@ def test_serve_fires_a_cron_deployment_queues_an_overlap_and_stops_at_ctrl_c(
             runs = api.post("/flow_runs/filter", json=only).json()
             return runs if sorted(run["auto_scheduled"] for run in runs)[:3] == [False, False, True] else []
 
+        wait_until(lambda: "Failed('Unknown ticker" in log.read_text())
         runs = wait_until(completed)
         assert all(earlier["end_time"] <= later["start_time"] for earlier, later in pairwise(runs))
         assert {(1,), (4,)} == set(query("select count(*) from metrics.model_comparison group by run_id"))
@@ -68,7 +69,7 @@ def test_serve_fires_a_cron_deployment_queues_an_overlap_and_stops_at_ctrl_c(
         os.killpg(serve.pid, signal.SIGINT)
     assert serve.wait(20) == 130
     wait_until(lambda: not any(map(is_alive, started)), seconds=20)
-    assert "Traceback" not in log.read_text()
+    assert "Failed('Unknown ticker UNKNOWN" in log.read_text() and "Traceback" not in log.read_text()
 
 
 def test_what_was_missed_is_caught_up_once(workspace, prefect_api, monkeypatch):
