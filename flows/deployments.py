@@ -82,19 +82,14 @@ def revenue_study(
     settings: Names = None,
 ) -> State[Any]:
     """Which firms will outgrow their industry? With `fetch`, new SEC quarters are downloaded first."""
-    place, failures = Workspace.at(workspace), []
-    if fetch:
-        failures = bring_in_filings(place, load_settings(place))
-        if not failures and not _has_filings(place):
-            return Completed(
-                name="Skipped", message="No filings are loaded, and services.sec_user_agent is not set."
-            )
+    place = Workspace.at(workspace)
+    failures = bring_in_filings(place, load_settings(place)) if fetch else []
+    if fetch and not _has_filings(place):
+        reason = "No filings are loaded, and services.sec_user_agent is not set."
+        return _ended(place, None, failures) if failures else Completed(name="Skipped", message=reason)
     flags = {"models": models, "start": start, "end": end, "preset": preset, "seed": seed}
-    if failures and not _has_filings(place):
-        return _ended(place, None, failures)
-    return _ended(
-        place, run_study(place, load_settings(place, "revenue", flags, settings or ()).revenue), failures
-    )
+    revenue = load_settings(place, "revenue", flags, settings or ()).revenue
+    return _ended(place, run_study(place, revenue), failures)
 
 
 @deployed

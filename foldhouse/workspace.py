@@ -8,6 +8,9 @@ from typing import Self
 
 from foldhouse.errors import InputError
 
+# How the names of hidden files, Excel's lock files and macOS's resource forks begin. They are no data.
+CLUTTER = (".", "~$", "__MACOSX")
+
 STARTER_SETTINGS = """\
 # Settings for this workspace. Flags and FOLDHOUSE_* variables override them.
 
@@ -84,14 +87,12 @@ class Workspace:
         return self.root / ".running"
 
     def inbox_files(self) -> list[Path]:
-        """Hidden files, Excel's lock files and unfinished downloads are no deliveries."""
+        """An unfinished download is no delivery yet."""
         return [
             file
             for file in sorted(self.inbox.rglob("*"))
             if file.is_file()
-            and not any(
-                part.startswith((".", "~$", "__MACOSX")) for part in file.relative_to(self.inbox).parts
-            )
+            and not any(part.startswith(CLUTTER) for part in file.relative_to(self.inbox).parts)
             and file.suffix not in (".part", ".tmp", ".crdownload")
         ]
 

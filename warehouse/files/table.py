@@ -19,6 +19,7 @@ from foldhouse.warehouse.files.layout import Cells, Layout
 from foldhouse.warehouse.files.numbers import parse_numbers
 from foldhouse.warehouse.files.options import ReadOptions
 from foldhouse.warehouse.files.stamps import parse_dates, parse_instants
+from foldhouse.workspace import CLUTTER
 
 LINE = "_line"
 SUFFIXES = (".csv", ".tsv", ".txt", ".parquet", ".pq", ".xlsx", ".xlsm", ".xls")
@@ -45,12 +46,10 @@ def find_files(paths: Iterable[Path], suffixes: Sequence[str] = SUFFIXES) -> lis
 
 
 def _tables_in(folder: Path, suffixes: tuple[str, ...]) -> list[Path]:
-    # Hidden files, Excel's lock files and macOS's resource forks are no data.
-    clutter = (".", "~$", "__MACOSX")
     found = []
     for parent, folders, names in os.walk(folder):
-        folders[:] = [name for name in folders if not name.startswith(clutter)]
-        names = [name for name in names if not name.lower().startswith(("readme", "license", *clutter))]
+        folders[:] = [name for name in folders if not name.startswith(CLUTTER)]
+        names = [name for name in names if not name.lower().startswith(("readme", "license", *CLUTTER))]
         found += [Path(parent, name) for name in names if name.lower().removesuffix(".gz").endswith(suffixes)]
     return sorted(found)
 
