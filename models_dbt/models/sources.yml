@@ -10,6 +10,8 @@ sources:
           freshness: { warn_after: { count: 10, period: day } } # as the gate allows each ticker
       - name: declared_moves
         description: From `foldhouse declare`.
+      - name: factor_returns
+        description: From `foldhouse load factors` and `fetch factors`.
       - name: macro_series
         description: Written with the values of each series.
       - name: macro_values

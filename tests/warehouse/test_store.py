@@ -16,7 +16,7 @@ COUNT = "select count(*) from raw.universe"
 
 def add_row(workspace):
     with writing(workspace) as draft:
-        draft.connection.execute("insert into raw.universe values ('A', null, null)")
+        draft.connection.execute("insert into raw.universe (ticker) values ('A')")
 
 
 def test_a_failed_write_changes_nothing(workspace):

@@ -102,8 +102,8 @@ def _land_macro(draft: Draft, load: Load, steps: list[Step]) -> None:
 def _land_universe(draft: Draft, load: Load, steps: list[Step]) -> None:
     for given in (step.arguments for step in steps):
         spells = [
-            Spell(ticker, *(day and date.fromisoformat(day) for day in days))
-            for ticker, *days in given["spells"]
+            Spell(ticker, start and date.fromisoformat(start), end and date.fromisoformat(end), *details)
+            for ticker, start, end, *details in given["spells"]
         ]
         land_universe(draft, load, given["source"], spells, given["replace"])
 
