@@ -17,6 +17,14 @@ Start = Annotated[
     str | None, typer.Option("--start", metavar="YYYY-MM-DD", help="Use no bar before this day.")
 ]
 End = Annotated[str | None, typer.Option("--end", metavar="YYYY-MM-DD", help="Use no bar after this day.")]
+TestStart = Annotated[
+    str | None,
+    typer.Option(
+        "--test-start",
+        metavar="YYYY-MM-DD",
+        help="Score the forecasts made from this day on, and train on all before it.",
+    ),
+]
 Seed = Annotated[int | None, typer.Option("--seed", help="The random seed. [default: 42]")]
 Preset = Annotated[
     str | None, typer.Option("--preset", metavar="quick|standard|reference", help="[default: standard]")
@@ -36,6 +44,7 @@ SHARED = {
     "models": Models,
     "start": Start,
     "end": End,
+    "test_start": TestStart,
     "horizons": Horizons,
     "seed": Seed,
     "preset": Preset,

@@ -1,6 +1,7 @@
 """What every section of the settings, and every study's section, has in common."""
 
 from datetime import date
+from itertools import pairwise
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
@@ -52,13 +53,16 @@ class StudySettings(Section):
 class DatedSettings(StudySettings):
     """A study of a span of days."""
 
-    flags: ClassVar[dict[str, str]] = {"start": "", "end": ""} | StudySettings.flags
+    flags: ClassVar[dict[str, str]] = {"start": "", "end": "", "test_start": ""} | StudySettings.flags
 
     start: date | None = None
     end: date | None = None
+    test_start: date | None = None
 
     @model_validator(mode="after")
     def start_precedes_end(self) -> Self:
-        if self.start and self.end and self.start >= self.end:
-            raise ValueError(f"start {self.start} is not before end {self.end}")
+        days = [(name, day) for name in ("start", "test_start", "end") if (day := getattr(self, name))]
+        for (name, day), (next_name, next_day) in pairwise(days):
+            if day >= next_day:
+                raise ValueError(f"{name} {day} is not before {next_name} {next_day}")
         return self

@@ -1,10 +1,11 @@
 """The one splitter. A row may be of any entity: all that counts is when it is decided and when its label is known."""
 
 from dataclasses import dataclass, replace
+from datetime import date
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 IntArray = NDArray[np.int64]
 Days = NDArray[np.datetime64]
@@ -41,6 +42,15 @@ def split_series(
     return replace(fold, train=rows[fold.train], test=rows[fold.test])
 
 
+def days_before(days: ArrayLike, test_start: date | None) -> int:
+    """How many of the rising `days` precede `test_start`, which is the position of the first that may be tested."""
+    return (
+        int(np.searchsorted(np.asarray(days, "datetime64[D]"), np.datetime64(test_start)))
+        if test_start
+        else 0
+    )
+
+
 @dataclass(frozen=True)
 class FoldPlan:
     """Lengths are counted in rows that have a target."""
@@ -51,10 +61,14 @@ class FoldPlan:
     offset: int = 0  # moves every boundary this many rows later
     shortest_test: int = SHORTEST_TEST  # a last window with fewer rows is not scored
     last_folds: int | None = None  # keep only this many of the newest folds
+    earliest_test: int = 0  # no day before this position is tested; see `days_before`
 
-    @property
-    def rows_needed(self) -> int:
-        return self.train_rows + self.offset + min(self.shortest_test, self.test_rows)
+    def first_tested(self, rows: IntArray) -> int:
+        """As an index into `rows`."""
+        return max(self.train_rows, int(np.searchsorted(rows, self.earliest_test))) + self.offset
+
+    def rows_needed(self, rows: IntArray) -> int:
+        return self.first_tested(rows) + min(self.shortest_test, self.test_rows)
 
 
 def walk_forward(rows: IntArray, horizon: int, plan: FoldPlan, newest: int | None = None) -> list[Fold]:
@@ -63,7 +77,7 @@ def walk_forward(rows: IntArray, horizon: int, plan: FoldPlan, newest: int | Non
     With `newest`, the position of a day whose outcome is still to come, the last fold is the one whose model
     is in force on that day. If no test window reaches that far, it is an extra fold with nothing to score.
     """
-    starts = list(range(plan.train_rows + plan.offset, len(rows) + 1, plan.test_rows))
+    starts = list(range(plan.first_tested(rows), len(rows) + 1, plan.test_rows))
     scored = [start for start in starts if len(rows) - start >= min(plan.shortest_test, plan.test_rows)]
     unscored = starts[len(scored) :] if newest is not None else []
     folds = []

@@ -8,7 +8,7 @@ from itertools import compress
 import numpy as np
 import pandas as pd
 
-from foldhouse.ml.core.folds import SHORTEST_TEST, FoldPlan, walk_forward
+from foldhouse.ml.core.folds import SHORTEST_TEST, FoldPlan, days_before, walk_forward
 from foldhouse.ml.daily.panel import Panel, settle
 from foldhouse.ml.daily.registry import Recipe
 from foldhouse.ml.daily.scheduling import Layout
@@ -72,15 +72,19 @@ def make_series(
     return Series(ticker, days, panel, tuple(compress(names, ~is_kept)))
 
 
-def fold_plan(settings: DailySettings, offset: int = 0) -> FoldPlan:
-    test_rows = REFIT_ROWS[settings.refit]
+def fold_plan(series: Series, settings: DailySettings, offset: int = 0) -> FoldPlan:
+    test_rows, rows = REFIT_ROWS[settings.refit], series.panel.rows
+    # The folds that are stored but not scored come before `test_start`.
+    earlier = rows[rows < days_before(series.days["feature_date"], settings.test_start)]
+    earlier = earlier[: max(0, len(earlier) - settings.first_scored_fold * test_rows)]
     return FoldPlan(
         train_rows=settings.train_rows,
         test_rows=test_rows,
         rolling=settings.window == "rolling",
         offset=offset,
         shortest_test=SHORTEST_TEST if settings.short_last_fold else test_rows,
-        last_folds=settings.last_folds,
+        last_folds=None if settings.test_start else settings.last_folds,
+        earliest_test=int(earlier[-1]) + 1 if len(earlier) else 0,
     )
 
 
@@ -98,8 +102,8 @@ def layouts(
     """Every seed on the main grid of folds, and the first seed on each shifted grid."""
     step = REFIT_ROWS[settings.refit]
     for offset in (round(index * step / settings.offsets) for index in range(settings.offsets)):
-        plan = fold_plan(settings, offset)
-        if len(series.panel.rows) < plan.rows_needed:
+        plan = fold_plan(series, settings, offset)
+        if len(series.panel.rows) < plan.rows_needed(series.panel.rows):
             return
         newest = None if offset else series.newest
         folds = walk_forward(series.panel.rows, series.panel.horizon, plan, newest)

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from foldhouse.ml.core.folds import Fold, FoldPlan, walk_forward
+from foldhouse.ml.core.folds import Fold, FoldPlan, days_before, walk_forward
 from foldhouse.ml.core.sample import FloatArray, IntArray
 from foldhouse.ml.daily.panel import Panel, settle
 from foldhouse.ml.daily.scheduling import Layout
@@ -54,11 +54,14 @@ def bars_needed(settings: DecompositionSettings) -> int:
 
 
 def lay_out(prices: Prices, settings: DecompositionSettings) -> Layout | None:
-    """The test is the last share of all days. The warm-up comes out of the rest, which must leave enough."""
+    """The test is the last share of all days, or those from `test_start`. The warm-up comes out of the rest."""
     panel, days = prices.series.panel, len(prices.closes)
     rows = panel.rows[panel.rows >= warm_up(settings)]
     # The forecast of the first test day is made on the day before it.
-    training = int(np.searchsorted(rows, days - math.ceil(round(settings.test_share * days, 9)) - 1))
+    first = days - math.ceil(round(settings.test_share * days, 9)) - 1
+    if settings.test_start:
+        first = days_before(prices.series.days["feature_date"], settings.test_start)
+    training = int(np.searchsorted(rows, first))
     if training < FEWEST_TRAINING_ROWS or training == len(rows):
         return None
     plan = FoldPlan(training, REFIT_ROWS.get(settings.refit, days), shortest_test=1)

@@ -1,17 +1,18 @@
 """The windows of a minute study, and how they are cut into training and test days."""
 
 from dataclasses import dataclass, replace
+from datetime import date
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from foldhouse.errors import InputError
-from foldhouse.ml.core.folds import Days, Fold, split
+from foldhouse.ml.core.folds import Days, Fold, days_before, split
 from foldhouse.ml.core.sample import FloatArray, IntArray
 
 WINDOW = 10  # bars
-FEWEST_DAYS = 10
+FEWEST_DAYS, FEWEST_TRAINING_DAYS = 10, 8
 TEST_SHARE, VALIDATION_SHARE = 0.2, 0.1
 
 
@@ -81,15 +82,21 @@ class MinuteFold:
         return split(sample.day, sample.day, self.test_start, self.test_end)
 
 
-def plan_folds(sample: MinuteSample, by_month: bool) -> list[MinuteFold]:
-    """The last fifth of the days is the test: one fold, or one for each of its calendar months."""
+def plan_folds(sample: MinuteSample, by_month: bool, test_start: date | None = None) -> list[MinuteFold]:
+    """The days from `test_start`, or the last fifth, are the test: one fold, or one for each calendar month."""
     days = np.unique(sample.moved().day)
     if len(days) < FEWEST_DAYS:
         raise InputError(
             f"The minute study needs {FEWEST_DAYS} days with price moves in runs of 26 unbroken minutes, "
             f"and found {len(days)}. Load more bars, or widen --start and --end."
         )
-    tested = np.arange(len(days) - round(TEST_SHARE * len(days)), len(days))
+    first = days_before(days, test_start) if test_start else len(days) - round(TEST_SHARE * len(days))
+    if not FEWEST_TRAINING_DAYS <= first < len(days):
+        raise InputError(
+            f"--test-start {test_start} must leave {FEWEST_TRAINING_DAYS} days to train on and one to test. "
+            f"Choose a day from {days[FEWEST_TRAINING_DAYS]} to {days[-1]}."
+        )
+    tested = np.arange(first, len(days))
     new_months = np.flatnonzero(np.diff(days[tested].astype("datetime64[M]"))) + 1
     return [
         MinuteFold(days[span[0] - max(1, round(VALIDATION_SHARE * span[0]))], days[span[0]], days[span[-1]])

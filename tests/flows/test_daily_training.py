@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from foldhouse.errors import InputError
 from foldhouse.features import BUILT_IN
 from foldhouse.flows.studies.daily import training as daily_training
 from foldhouse.ml.core.cache import FoldCache
@@ -26,10 +27,10 @@ def rows(built_market, tmp_path_factory):
         )
 
 
-def trained(rows, folder, cache=None, **options):
+def trained(rows, folder, cache=None, settings=SETTINGS, **options):
     folder.mkdir()
     recipes = choose_models(["ridge", "logistic"])
-    daily_training.train_to_folder(rows, SETTINGS, recipes, FanOut(FoldCache(cache)), folder, **options)
+    daily_training.train_to_folder(rows, settings, recipes, FanOut(FoldCache(cache)), folder, **options)
     return {table.name: pd.read_parquet(table) for table in folder.iterdir()}
 
 
@@ -41,6 +42,19 @@ def test_the_forecasts_alone_from_the_cache_equal_those_of_a_whole_run(rows, tmp
     assert list(alone) == ["forecasts"]
     assert alone["forecasts"]["y_lower"].notna().sum() == 6
     pd.testing.assert_frame_equal(alone["forecasts"], whole["forecasts"], check_exact=True)
+
+
+@pytest.mark.parametrize("unscored", [0, 1])
+def test_scoring_begins_on_the_test_start(rows, tmp_path, unscored):
+    day = rows.read(["A"])[0].feature_date.iloc[-100].date()
+    changes = {"test_start": day, "first_scored_fold": unscored, "last_folds": 1}
+    made = trained(rows, tmp_path / "late", settings=SETTINGS.model_copy(update=changes))["predictions"]
+    assert pd.Timestamp(made[made.scored & (made.ticker == "A")].feature_date.min()).date() == day
+
+
+def test_a_test_start_that_leaves_no_test_is_refused(rows):
+    with pytest.raises(InputError, match="under 21 1-day targets from 2100-01-01 on"):
+        daily_training.series_to_probe(rows, DailySettings(train_rows=126, test_start="2100-01-01"))
 
 
 def test_a_market_series_that_starts_late_is_used_in_the_folds_that_have_it():

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.plain import textbook_minute as textbook
+from foldhouse.errors import InputError
 from foldhouse.ml.minute.models import MODELS, Options, Problem
 from foldhouse.ml.minute.sample import MinuteSample, plan_folds
 from foldhouse.ml.minute.scalings import MinMaxWindows, by_training_rows
@@ -120,3 +121,11 @@ def test_an_imbalance_moves_the_calls_and_leaves_the_probabilities_calibrated():
 def test_the_last_fifth_of_the_days_is_the_test_and_validation_precedes_it(by_month, expected):
     folds = plan_folds(sample_of(days=38), by_month)
     assert [tuple(str(day)[5:] for day in vars(fold).values()) for fold in folds] == expected
+
+
+def test_a_test_start_is_the_first_test_day():
+    sample = sample_of(days=38)
+    days = np.unique(sample.day)
+    assert plan_folds(sample, False, days[12].item())[0].test_start == days[12]
+    with pytest.raises(InputError, match="must leave 8 days to train on"):
+        plan_folds(sample, False, days[3].item())

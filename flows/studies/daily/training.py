@@ -28,7 +28,7 @@ def batches(
     rows: FrozenRows, settings: DailySettings, note: AddNote = no_note, size: int = 0
 ) -> Iterator[list[Series]]:
     """The series that are long enough, a few tickers at a time so that memory does not grow with the universe."""
-    tickers, needed, size = rows.tickers(), rows_needed(settings), size or TICKERS_AT_ONCE
+    tickers, size = rows.tickers(), size or TICKERS_AT_ONCE
     for first in range(0, len(tickers), size):
         features, targets = rows.read(tickers[first : first + size])
         targets_of = dict(list(targets.groupby("ticker")))
@@ -38,19 +38,27 @@ def batches(
                 series = make_series(
                     str(ticker), days, targets_of.get(ticker, targets[:0]), horizon, settings.train_rows
                 )
-                if (found := len(series.panel.rows)) >= needed:
+                if not (problem := _too_short(series, settings)):
                     batch.append(series)
                     _note_gaps(series, note, with_features=horizon == settings.horizons[0])
                 else:
-                    message = f"{ticker} is too short: {found:,} {horizon}-day targets, of {needed:,} needed."
-                    note("too_short", message, str(ticker))
+                    note("too_short", problem, str(ticker))
         if batch:
             yield batch
 
 
-def rows_needed(settings: DailySettings) -> int:
-    plan = fold_plan(settings)
-    return plan.rows_needed + settings.first_scored_fold * plan.test_rows
+def _too_short(series: Series, settings: DailySettings) -> str | None:
+    plan, rows = fold_plan(series, settings), series.panel.rows
+    needed = plan.rows_needed(rows) + settings.first_scored_fold * plan.test_rows
+    if len(rows) >= needed:
+        return None
+    targets = f"{series.panel.horizon}-day targets"
+    if plan.first_tested(rows) > plan.train_rows:
+        return (
+            f"{series.ticker} has under {plan.shortest_test} {targets} from {settings.test_start} on. "
+            "Pass an earlier --test-start."
+        )
+    return f"{series.ticker} is too short: {len(rows):,} {targets}, of {needed:,} needed."
 
 
 def series_to_probe(rows: FrozenRows, settings: DailySettings) -> Series:

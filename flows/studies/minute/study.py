@@ -72,7 +72,7 @@ class Minute(Study[MinuteSettings]):
 
     def probe(self, rows: FrozenRows) -> Probe:
         sample = read_features(rows.folder / ROWS_FILE)
-        [fold, *_] = plan_folds(sample, self.settings.walk_forward)
+        [fold, *_] = plan_folds(sample, self.settings.walk_forward, self.settings.test_start)
         return probe_of(sample, fold, self.settings.chosen_models, self.settings.seed)
 
     def train(self, rows: FrozenRows, fan_out: FanOut, folder: Path, note: AddNote) -> None:

@@ -41,7 +41,7 @@ class Plan:
         small = settings.preset == "quick"
         options = Options(settings.seed, device, small, settings.epochs, settings.batch_size)
         windows = read_sample(rows, features=[])
-        return cls(rows, windows, plan_folds(windows, settings.walk_forward), options)
+        return cls(rows, windows, plan_folds(windows, settings.walk_forward, settings.test_start), options)
 
 
 def train_to_folder(plan: Plan, settings: MinuteSettings, fan_out: FanOut, folder: Path) -> None:

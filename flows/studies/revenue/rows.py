@@ -6,7 +6,7 @@ import pandas as pd
 
 from foldhouse.errors import InputError
 from foldhouse.flows.run.record import Run
-from foldhouse.ml.core.folds import Fold
+from foldhouse.ml.core.folds import Fold, days_before
 from foldhouse.ml.revenue.classifiers import GROWTH_FEATURE
 from foldhouse.ml.revenue.cohorts import Cohorts
 from foldhouse.settings.revenue import RevenueSettings
@@ -49,6 +49,9 @@ def study_rows(frozen: FrozenRows, settings: RevenueSettings, note: AddNote = no
     folds = cohorts.folds(settings.train_cohorts, heed_filing_dates=settings.timing == "filed")
     if not folds:
         raise InputError(_why_too_short(rows, settings))
+    decided = [cohorts.decided_on[fold.test].min() for fold in folds]
+    if not (folds := folds[days_before(decided, settings.test_start) :]):
+        raise InputError(f"The newest cohort is decided on {decided[-1]}. Pass an earlier --test-start.")
     if settings.shuffle_labels:
         note(
             "shuffled", "The labels are SHUFFLED within each cohort. This is a control: expect an AUC of 0.5."

@@ -1,9 +1,11 @@
+from datetime import date
+
 import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.model_selection import TimeSeriesSplit
 
-from foldhouse.ml.core.folds import FoldPlan, walk_forward
+from foldhouse.ml.core.folds import FoldPlan, days_before, walk_forward
 from foldhouse.ml.core.sample import inner_splits
 from tests.ml.panels import random_panel
 
@@ -32,6 +34,17 @@ def test_rows_whose_outcome_follows_the_first_test_day_are_purged():
 
 def test_an_offset_moves_every_boundary():
     assert spans(1522, offset=10) == [(0, 1017, 1018, 1269), (0, 1269, 1270, 1521)]
+
+
+def test_a_test_start_trains_on_all_before_it_and_never_shortens_the_first_window():
+    assert spans(1600, earliest_test=1300) == [(0, 1299, 1300, 1551), (0, 1551, 1552, 1599)]
+    assert spans(1400, earliest_test=1300, rolling=True, horizon=5) == [(292, 1295, 1300, 1399)]
+    assert spans(1512, earliest_test=500) == spans(1512)
+
+
+def test_a_test_start_on_a_weekend_means_the_next_trading_day():
+    days = np.array(["2024-01-04", "2024-01-05", "2024-01-08"], "datetime64[ns]")
+    assert [days_before(days, day) for day in (None, date(2024, 1, 5), date(2024, 1, 6))] == [0, 1, 2]
 
 
 def test_the_newest_day_gets_the_fold_in_force_even_if_that_has_nothing_to_score():
