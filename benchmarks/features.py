@@ -28,7 +28,7 @@ def seconds(work: Callable[[], object]) -> float:
 def whole_build(workspace: Workspace) -> float:
     """All that a run does after a change of SQL: dbt's start, the checks on each bar, and writing the file."""
     with writing(workspace) as draft:
-        draft.connection.execute("delete from meta.builds where tag = 'daily'")
+        draft.connection.execute("delete from meta.builds where tag in ('bars', 'daily')")
         return seconds(lambda: build_daily(draft, [1], []))
 
 
@@ -36,7 +36,7 @@ def after_new_bars(workspace: Workspace) -> float:
     """The same without dbt. A fingerprint ends with the hash of the raw rows."""
     with writing(workspace) as draft:
         draft.connection.execute(
-            "update meta.builds set fingerprint = fingerprint || '+' where tag = 'daily'"
+            "update meta.builds set fingerprint = fingerprint || '+' where tag in ('bars', 'daily')"
         )
         return seconds(lambda: build_daily(draft, [1], []))
 

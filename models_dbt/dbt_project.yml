@@ -19,18 +19,19 @@ models:
     staging:
       +schema: staging
       macro: { +tags: macro }
-      daily: { +tags: daily }
+      daily: { +tags: bars }
       revenue: { +tags: revenue }
     # These adjust, version and align what was delivered. Users know them by the schema `staging` too.
     intermediate:
       +schema: staging
       minute: { +tags: minute }
       macro: { +tags: macro }
-      daily: { +tags: daily }
+      daily: { +tags: bars }
+      market: { +tags: daily }
       revenue: { +tags: revenue }
     quality:
       +schema: quality
-      daily: { +tags: daily }
+      daily: { +tags: bars }
       revenue: { +tags: revenue }
     features:
       +schema: features

@@ -55,8 +55,8 @@ def test_the_rows_of_a_run_with_its_own_dates_are_tested_too(market, foldhouse):
 def test_a_table_is_tested_once_until_it_is_built_again(market):
     def failed():
         with writing(market) as draft:
-            dbt.build(draft, ["daily"])
-            checks = check_models(draft.connection, draft.connection, ["daily"])
+            dbt.build(draft, ["bars"])
+            checks = check_models(draft.connection, draft.connection, ["bars"])
             return {(check.subject, check.on_failure) for check in checks if check.rows_failed}
 
     assert failed() == set()

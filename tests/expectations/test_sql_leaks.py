@@ -24,7 +24,7 @@ def edited(relation, pattern, replacement):
         models = {
             r: rest
             for r, *rest in connection.sql(
-                "select relation, compiled_sql, depends_on, is_view from meta.models where tag = 'daily'"
+                "select relation, compiled_sql, depends_on, is_view from meta.models where tag in ('bars', 'daily')"
             ).fetchall()
         }
         sql, count = re.subn(pattern, replacement, models[relation][0], flags=re.DOTALL)

@@ -27,7 +27,7 @@ def small_batches(monkeypatch):
 
 def daily_tables(workspace):
     with connect(workspace) as connection:
-        names = connection.sql("select relation from meta.models where tag = 'daily'").fetchall()
+        names = connection.sql("select relation from meta.models where tag in ('bars', 'daily')").fetchall()
         return {name: connection.sql(f"from {name} order by all").df() for (name,) in names}
 
 
@@ -42,7 +42,7 @@ def test_new_bars_start_no_dbt_and_give_what_dbt_alone_builds(
     land(market, random_bars(["A"], days=1, seed=3).assign(date=pd.Timestamp("2026-01-02"), close=None))
     by_hand = Workspace.at(shutil.copytree(market.root, tmp_path / "by_hand"))
     with writing(by_hand) as draft:
-        dbt.invoke(draft, ["run", "--select", "tag:daily"])
+        dbt.invoke(draft, ["run", "--select", "tag:bars", "tag:daily"])
 
     monkeypatch.setattr(dbt, "invoke", lambda *arguments: pytest.fail("dbt was started"))
     with writing(market) as draft:

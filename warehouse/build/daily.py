@@ -41,7 +41,7 @@ def build_daily(
     """Build with dbt, add the user's features, and return the file behind each of their columns."""
     loaded_tickers(draft.connection)
     reads_macro = any(name.startswith("staging.macro") for file in files for name in file.reads("staging"))
-    tags = ["daily", "daily_metrics", *(["macro"] if reads_macro else []), *also]
+    tags = ["bars", "daily", "daily_metrics", *(["macro"] if reads_macro else []), *also]
     usual = {1, 5, 21}
     dbt.build(draft, tags, daily={} if usual >= {*horizons} else {"horizons": sorted(usual | {*horizons})})
     return add_user_features(draft.connection, files)

@@ -19,14 +19,14 @@ log = logging.getLogger(__name__)
 
 # dbt makes the tables of these tags when their SQL changes. New rows only fill them again, from the compiled SQL.
 # A tag with a seed, or with SQL that is written from rows of the database, cannot be among them.
-REFILLED = ("daily", "macro")
+REFILLED = ("bars", "daily", "macro")
 BUILD = ["build", "--indirect-selection", "buildable", "--resource-types", "model", "seed", "test"]
 
 
 def build(draft: Draft, tags: Iterable[str], **variables: Mapping[str, Any]) -> None:
     """Bring the models under `tags` up to date. A keyword names a tag, and gives its dbt variables.
 
-    Refilled tags go first and metrics last. Name any other tag after those that it reads.
+    Refilled tags go first and metrics last. Within those groups, name a tag after those that it reads.
     """
     connection, project = draft.connection, project_hash(PROJECT)
     built = dict(connection.execute("select tag, fingerprint from meta.builds").fetchall())
@@ -115,7 +115,16 @@ def _inputs_hash(connection: Connection, tag: str) -> str:
         """,
         {"tag": tag},
     ).fetchall()
-    contents = [connection.execute(f"select sum(hash(t)) from {name} as t").fetchall() for (name,) in inputs]
+    # Another tag's fingerprint stands for its rows, which spares reading them.
+    built = dict(
+        connection.sql(
+            "select relation, fingerprint from meta.models join meta.builds using (tag)"
+        ).fetchall()
+    )
+    contents = [
+        built.get(name) or connection.execute(f"select sum(hash(t)) from {name} as t").fetchall()
+        for (name,) in inputs
+    ]
     return _digest(inputs, contents)
 
 

@@ -30,4 +30,4 @@ def renew_views(workspace: Workspace) -> None:
     log.info("Renewing the metrics views, which another version of Foldhouse made")
     with writing(workspace) as draft:
         # The live record alone takes its outcomes from the staged bars, whose columns may have changed too.
-        dbt.build(draft, ["daily", *stale] if "live_metrics" in stale else stale)
+        dbt.build(draft, ["bars", *stale] if "live_metrics" in stale else stale)

@@ -65,7 +65,7 @@ def build_and_gate(
         if is_own_build
         else nullcontext(warehouse) as source,
     ):
-        draft.after_build(source, ["daily"])
+        draft.after_build(source, ["bars", "daily"])
         checks = [
             *check_files(source, files, sample, settings.seed, run.note),
             *leaks.check_rebuilds(built_in(few), source, few, settings.seed),

@@ -67,7 +67,7 @@ class Decomposition(ReturnsStudy[DecompositionSettings]):
         span = DailySettings(start=settings.start, end=settings.end)
         rebuilder = partial(daily_rebuilder, warehouse, span, [], features=CANDIDATES)
         with rebuilder(tickers, RUN_MODELS).database() as source:
-            draft.after_build(source, ["daily", "decomposition"])
+            draft.after_build(source, ["bars", "daily", "decomposition"])
             run.gate(
                 [
                     *leaks.check_rebuilds(rebuilder(sample), source, sample, settings.seed),
