@@ -17,6 +17,7 @@ from foldhouse.cli.results import docs, export, report, sql
 from foldhouse.cli.studies import build, calibrate, demo, forecast, rerun, run, score
 from foldhouse.cli.upkeep import backup, prune, refresh, status
 from foldhouse.errors import FoldhouseError
+from foldhouse.progress import LogHandler
 
 app = typer.Typer(
     no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False
@@ -74,7 +75,7 @@ def main() -> None:
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)  # nor need they be searched as the process ends
     progress = logging.getLogger("foldhouse")
-    progress.handlers = [logging.StreamHandler(sys.stderr)]
+    progress.handlers = [LogHandler(sys.stderr)]
     progress.setLevel(logging.INFO)
     progress.propagate = False
     interrupts.watch_for_ctrl_c()

@@ -18,6 +18,7 @@ from foldhouse.flows.studies.daily.gate import WARM_UP
 from foldhouse.ml.calibration.planting import Planted, planted, with_signal
 from foldhouse.ml.calibration.worlds import FAINT, WORLDS, predictions_of
 from foldhouse.ml.simulation import Bars, Market
+from foldhouse.progress import tracked
 from foldhouse.settings.daily import DailySettings
 from foldhouse.warehouse.build import dbt
 from foldhouse.warehouse.calendars import NEW_YORK, sessions_of
@@ -73,8 +74,8 @@ def calibrate(settings: DailySettings, worlds: Sequence[str], markets: int, days
     results = []
     with _scratch() as scratch, writing(scratch) as draft, bounded_memory(draft.connection):
         dbt.build(draft, ["daily_metrics"])
-        for name in worlds:
-            for horizon in settings.horizons:
+        for name in tracked(worlds, "Simulating"):
+            for horizon in tracked(settings.horizons, "Simulating"):
                 log.info("Simulating %s at horizon %d", name, horizon)
                 own = settings.model_copy(update={"horizons": [horizon]})
                 useless = Planted(Market(), FAINT * np.sqrt(horizon))

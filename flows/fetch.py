@@ -1,20 +1,17 @@
 """Fetch what is new from Yahoo, FRED and Massive. The warehouse is locked only while the answers land."""
 
-import logging
 import re
-import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from datetime import date
 from typing import TypeVar
 
 import pyarrow as pa
-from rich.console import Console
-from rich.progress import track
 
 from foldhouse.errors import InputError
 from foldhouse.flows.load import loading
 from foldhouse.flows.run.tracking import flow, step
+from foldhouse.progress import tracked
 from foldhouse.settings.services import ServicesSettings
 from foldhouse.warehouse.build import dbt
 from foldhouse.warehouse.ingest import held
@@ -30,8 +27,6 @@ from foldhouse.warehouse.ingest.services.massive import Massive, Window, missing
 from foldhouse.warehouse.tickers import ticker_name
 from foldhouse.wording import some_of
 from foldhouse.workspace import Workspace
-
-log = logging.getLogger(__name__)
 
 Answer = TypeVar("Answer")
 SYMBOL = re.compile(r"[\w^][\w.=^:&-]{0,49}", re.ASCII)
@@ -145,12 +140,7 @@ def _ask_each(
     def ask_service(name: str) -> Answer:
         return ask(name)
 
-    terminal = sys.stderr.isatty()
-    for at, name in enumerate(
-        track(names, service, console=Console(stderr=True), transient=True, disable=not terminal)
-    ):
-        if not terminal:
-            log.info("%s: %s (%d of %d)", service, name, at + 1, len(names))
+    for at, name in enumerate(tracked(names, f"Asking {service}")):
         try:
             yield name, step(ask_service, f"{service} {{name}}")(name)
         except (ServiceError, InputError) as error:

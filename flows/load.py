@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from foldhouse.errors import FoldhouseError, InputError
 from foldhouse.flows.run.tracking import flow
+from foldhouse.progress import tracked
 from foldhouse.reports.load_quality import write_load_report
 from foldhouse.warehouse import store
 from foldhouse.warehouse.build import dbt
@@ -47,7 +48,9 @@ def load_prices(
 
     files = find_files(paths)
     with loading(workspace, "prices") as (writer, load):
-        deliveries = (each for _, found in read_each(files, read, load, ahead=64) for each in found)
+        deliveries = (
+            each for _, found in read_each(files, read, load, ahead=64) for each in tracked(found, "Loading")
+        )
         Landing(writer, load, exchange, replace=replace).land(deliveries)
     return load
 
@@ -125,7 +128,7 @@ def read_each(
     waiting = deque(files)
     reading: deque[tuple[Path, Future[Content]]] = deque()
     with ThreadPoolExecutor(1) as pool:
-        while waiting or reading:
+        for _ in tracked(files, "Loading"):
             while waiting and len(reading) <= ahead:
                 path = waiting.popleft()
                 reading.append((path, pool.submit(read, path)))

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from foldhouse.flows.load import loading
 from foldhouse.flows.run.tracking import flow
+from foldhouse.progress import tracked
 from foldhouse.settings.services import ServicesSettings
 from foldhouse.warehouse.ingest.held import held_quarters
 from foldhouse.warehouse.ingest.ledger import Entry, Load
@@ -34,7 +35,7 @@ def load_sec(workspace: Workspace, paths: Iterable[Path]) -> Load:
     with loading(workspace, "sec") as (draft, load):
         landing = Landing(draft.connection, load)
         load_quarters(landing, [file for file in files if file not in documents], draft.path.parent)
-        for file in documents:
+        for file in tracked(documents, "Loading"):
             load_documents(landing, file)
     return load
 
@@ -75,8 +76,7 @@ def _download(edgar: Edgar, files: list[Path]) -> list[str]:
     """What went wrong, in words."""
     failures: list[str] = []
     newest = finished_quarters(None, None, date.today())[-1]
-    for file in files:
-        log.info("Downloading %s", file.name)
+    for file in tracked(files, "Downloading from the SEC"):
         file.parent.mkdir(parents=True, exist_ok=True)
         try:
             found = edgar.download(file.stem, file)

@@ -10,6 +10,11 @@ def some_of(names: Sequence[str], most: int) -> str:
     return ", ".join(names[:most]) + (f" and {left_off:,} more" if left_off > 0 else "")
 
 
+def counted(number: int, noun: str) -> str:
+    """`1 day`, `2,500 days`."""
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
 def suggestion(word: str, known: Iterable[str]) -> str:
     """A sentence that offers the nearest known name, or else lists some."""
     names = sorted(known)

@@ -16,6 +16,7 @@ from uuid import uuid4
 import duckdb
 
 from foldhouse.errors import InputError
+from foldhouse.progress import tracked
 from foldhouse.reports.pages import SQL
 from foldhouse.warehouse.db.batches import batches_of_run, bounded_memory
 from foldhouse.warehouse.results.runs import stored_run
@@ -137,7 +138,7 @@ class Reader:
 
     def _keep_by_batch(self, view: str, rows: str) -> None:
         with bounded_memory(self._one_run):
-            for number, batch in enumerate(self._batches):
+            for number, batch in enumerate(tracked(self._batches, f"Computing {view}")):
                 write = f"insert into memory.{view}" if number else f"create table memory.{view} as"
                 self._one_run.execute(
                     f"{write} {rows} and ticker between ? and ?", [batch["first"], batch["last"]]

@@ -1,7 +1,5 @@
 """Fan jobs out over local processes or a Dask cluster. Workers get arrays, never the database."""
 
-import logging
-import time
 from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
@@ -14,11 +12,9 @@ from joblib import cpu_count
 from foldhouse.flows.compute.processes import local_processes
 from foldhouse.ml.core.cache import FoldCache
 from foldhouse.ml.core.jobs import Chain, FanOut, Job, advance
-
-log = logging.getLogger(__name__)
+from foldhouse.progress import Steps, progress
 
 COST_OF_STARTING_WORKERS = 100  # in linear fits, as Job.cost is
-SECONDS_BETWEEN_REPORTS = 5
 
 Step = tuple[Chain, Job]
 
@@ -32,12 +28,13 @@ class Workers(FanOut):
         super().__init__(cache)
         self._count, self._resources = count, resources
         self._executor, self._is_local = cluster, cluster is None
-        self._reported_at = time.monotonic()
 
     def execute(self, chains: Sequence[Chain]) -> None:
+        with progress("Training", len(chains)) as ended:
+            self._execute(self._with_workers_if_worth_it(_first_steps(chains, ended)), ended)
+
+    def _execute(self, fresh: Iterator[Step], ended: Steps) -> None:
         """Run every chain to its end, keeping each worker fed and little else in memory."""
-        unstarted = deque(chains)
-        fresh = self._with_workers_if_worth_it(_first_steps(unstarted))
         following: deque[Step] = deque()
         here: deque[Step] = deque()
         running: dict[Future[Any], Step] = {}
@@ -59,10 +56,8 @@ class Workers(FanOut):
                 result = job.run()
             if next_job := advance(chain, result):
                 following.append((chain, next_job))
-            if time.monotonic() - self._reported_at > SECONDS_BETWEEN_REPORTS:
-                self._reported_at = time.monotonic()
-                waiting = len(unstarted) + len(following) + len(here) + len(running)
-                log.info("  Fitted %s; %d jobs waiting", job, waiting)
+            else:
+                ended.advance()
 
     def _with_workers_if_worth_it(self, steps: Iterator[Step]) -> Iterator[Step]:
         seen: list[Step] = []
@@ -79,10 +74,12 @@ class Workers(FanOut):
         return self._is_local and job.takes_gpu
 
 
-def _first_steps(chains: deque[Chain]) -> Iterator[Step]:
-    while chains:
-        if job := advance(chain := chains.popleft()):
+def _first_steps(chains: Sequence[Chain], ended: Steps) -> Iterator[Step]:
+    for chain in chains:
+        if job := advance(chain):
             yield chain, job
+        else:
+            ended.advance()
 
 
 @contextmanager

@@ -6,6 +6,7 @@ import pyarrow as pa
 from scipy.stats import ks_2samp
 
 from foldhouse.ml.significance import confidence_set_p, correlated_null, superior_ability_p
+from foldhouse.progress import tracked
 from foldhouse.warehouse.db.arrow import append
 from foldhouse.warehouse.db.batches import batches_of_run
 from foldhouse.warehouse.results.evaluation import QUESTIONS, SQL
@@ -19,7 +20,7 @@ def analyse(draft: Draft, run_id: str) -> None:
     connection = draft.connection
     SQL.run(connection, "record_trials", run_id=run_id)
     batches = batches_of_run(connection, run_id)
-    for batch in batches:
+    for batch in tracked(batches, "Testing the forecasts"):
         _store(connection, "results.fold_shifts", _shifts(SQL.run(connection, "fold_returns", **batch).df()))
         _store(
             connection,

@@ -9,7 +9,7 @@ Name = TypeVar("Name", bound=Hashable)
 
 
 class Job:
-    """What a worker is sent, so it must pickle. Its `str` shows in the progress log."""
+    """What a worker is sent, so it must pickle."""
 
     @property
     def cost(self) -> float:

@@ -53,9 +53,6 @@ class Fits(Job):
     def takes_gpu(self) -> bool:
         return any(fit.recipe.takes_gpu() for fit in self.fits)
 
-    def __str__(self) -> str:
-        return f"{self.fits[-1].recipe.name} on fold {self.fits[-1].fold.fold_id}"
-
     def run(self) -> list[Fitted]:
         """One thread a job: the parallelism is across jobs, and results then do not depend on --jobs."""
         results = []

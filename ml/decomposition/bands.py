@@ -1,6 +1,5 @@
 """A ticker's bands for every day, under each of the two protocols."""
 
-import logging
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -12,8 +11,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from foldhouse.ml.core.cache import FoldCache, digest
 from foldhouse.ml.core.sample import FloatArray
 from foldhouse.ml.decomposition.decomposers import Decomposer, Split
-
-log = logging.getLogger(__name__)
+from foldhouse.progress import tracked
 
 SECONDS_BETWEEN_SAVES = 20
 # K is fitted on whole blocks of training days. Refitted at every new bar, it would often change every window.
@@ -63,10 +61,9 @@ class Memory:
         keys = [digest(window) for window in windows]
         new = {key: window for key, window in zip(keys, windows, strict=True) if key not in known}
         saved_at = time.monotonic()
-        for done, (key, window) in enumerate(new.items(), start=1):
+        for key, window in tracked(new.items(), "Decomposing"):
             known[key] = decomposer.decompose(window, count)[:, -2:].copy()
             if time.monotonic() - saved_at > SECONDS_BETWEEN_SAVES:
-                log.info("  %s: %d of %d windows done", decomposer.name, done, len(new))
                 self.cache.put(name, known)
                 saved_at = time.monotonic()
         if new:

@@ -35,9 +35,6 @@ class MinuteJob(Job):
     def key(self) -> str:
         return digest(self.rows.parent.name, self.model, self.fold, self.options)
 
-    def __str__(self) -> str:
-        return f"{self.model} for the test from {self.fold.test_start}"
-
     def run(self) -> Calls:
         """On one thread, so that results do not depend on --jobs."""
         import sklearn.linear_model  # noqa: F401  A library's thread pool must exist before it can be limited.

@@ -43,9 +43,6 @@ class CohortJob(Job):
     def cost(self) -> float:
         return self.train_x.size * self.ranker.rounds * len(self.ranker.seeds) / 1e6
 
-    def __str__(self) -> str:
-        return f"{self.ranker.kind} on {len(self.train_y):,} labels"
-
     def run(self) -> "Ranked":
         return rank(self)
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
+from foldhouse.progress import tracked
 from foldhouse.warehouse.store import Connection, quote_text
 
 BATCH_ROWS = 500_000
@@ -44,7 +45,7 @@ def each_batch(connection: Connection, model_sql: str) -> Iterator[int]:
     if len(lists) < 2:
         yield 0
         return
-    for number, tickers in enumerate(lists):
+    for number, tickers in enumerate(tracked(lists, "Building")):
         connection.execute("set variable batch = ?", [tickers])
         yield number
     connection.execute("reset variable batch")

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Collection, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import compress
+from math import ceil
 from pathlib import Path
 
 import numpy as np
@@ -15,9 +16,11 @@ from foldhouse.ml.daily.registry import Recipe
 from foldhouse.ml.daily.result_tables import ResultTables
 from foldhouse.ml.daily.series import Series, fold_plan, layouts, make_series
 from foldhouse.ml.daily.walk_forward import train
+from foldhouse.progress import tracked
 from foldhouse.settings.daily import DailySettings
 from foldhouse.warehouse.build.frozen import FrozenRows
 from foldhouse.warehouse.results.notes import AddNote, no_note
+from foldhouse.wording import some_of
 
 log = logging.getLogger(__name__)
 
@@ -83,12 +86,10 @@ def train_to_folder(
 ) -> None:
     """Write `<table>/<part>.parquet` for each table of `results`, or `only` for those named."""
     fits = reused = 0
-    for part, batch in enumerate(_read_ahead(batches(rows, settings, note))):
-        names = list(dict.fromkeys(series.ticker for series in batch))
-        log.info(
-            "Training on %s",
-            ", ".join(names) if len(names) < 5 else f"{len(names)} tickers, {names[0]} to {names[-1]}",
-        )
+    tickers = rows.tickers()
+    log.info("Training on %s", some_of(tickers, 4))
+    total = ceil(len(tickers) / TICKERS_AT_ONCE)
+    for part, batch in enumerate(tracked(_read_ahead(batches(rows, settings, note)), "Training", total)):
         work = {
             (series, offset): (layout, chosen)
             for series in batch

@@ -28,6 +28,7 @@ from foldhouse.ml.decomposition.models import BASELINES, choose_pairs, model_nam
 from foldhouse.ml.decomposition.pipeline import Pipeline
 from foldhouse.ml.decomposition.probe import probe_of
 from foldhouse.ml.decomposition.tables import bands_by_day, result_tables
+from foldhouse.progress import tracked
 from foldhouse.settings.daily import DailySettings
 from foldhouse.settings.decomposition import DecompositionSettings
 from foldhouse.warehouse.build.daily import build_daily, daily_rebuilder, with_bars
@@ -36,6 +37,7 @@ from foldhouse.warehouse.build.listings import listings, resolve_tickers
 from foldhouse.warehouse.build.user_features import read_user_features
 from foldhouse.warehouse.results.notes import AddNote, no_note
 from foldhouse.warehouse.store import Draft
+from foldhouse.wording import some_of
 from foldhouse.workspace import Workspace
 
 log = logging.getLogger(__name__)
@@ -81,15 +83,19 @@ class Decomposition(ReturnsStudy[DecompositionSettings]):
         return rows
 
     def check_rows(self, run: Run, rows: FrozenRows) -> Iterator[Check]:
-        for pipeline in self._pipelines(rows, FoldCache(run.workspace.fold_cache), run.note):
+        pipelines = self._pipelines(rows, FoldCache(run.workspace.fold_cache), run.note)
+        for pipeline in tracked(pipelines, "Decomposing", len(rows.tickers())):
             yield from check_bands(pipeline)
 
     def probe(self, rows: FrozenRows) -> Probe:
         return probe_of(next(self._pipelines(rows)))
 
     def train(self, rows: FrozenRows, fan_out: FanOut, folder: Path, note: AddNote) -> None:
-        for part, pipeline in enumerate(self._pipelines(rows, fan_out.cache)):
-            log.info("Training on %s", pipeline.prices.series.ticker)
+        tickers = rows.tickers()
+        log.info("Training on %s", some_of(tickers, 4))
+        for part, pipeline in enumerate(
+            tracked(self._pipelines(rows, fan_out.cache), "Training", len(tickers))
+        ):
             decomposed = pipeline.decompose()
             result_tables(pipeline, decomposed, pipeline.forecast(decomposed, fan_out)).write(folder, part)
 
@@ -136,11 +142,10 @@ class Decomposition(ReturnsStudy[DecompositionSettings]):
 def check_bands(pipeline: Pipeline) -> list[Check]:
     """Cut the closes at the first test day, in the middle of the test, and before the newest bar."""
     ticker = pipeline.prices.series.ticker
-    log.info("Decomposing %s", ticker)
     if not (decomposed := pipeline.decompose()):
         return []
     if pipeline.settings.protocol == "causal":
-        log.info("  new windows: %d", pipeline.memory.new_windows)
+        log.info("Decomposed %d new windows of %s", pipeline.memory.new_windows, ticker)
     instants = pipeline.prices.series.days["feature_date"].dt.tz_localize("UTC").tolist()
     first, last = int(pipeline.layout.folds[0].test[0]), len(instants) - 2
 

@@ -1,6 +1,5 @@
 """The SEC's Financial Statement Data Sets: one ZIP a quarter, in the old layout or the re-issued one."""
 
-import logging
 import shutil
 import tempfile
 import zipfile
@@ -17,10 +16,9 @@ from isal import isal_zlib
 from isal.igzip_lib import IsalError
 
 from foldhouse.errors import InputError
+from foldhouse.progress import tracked
 from foldhouse.warehouse.ingest.sec.landing import UNREADABLE, Landing
 from foldhouse.warehouse.ingest.undo.families import QUARTERS
-
-log = logging.getLogger(__name__)
 
 COLUMNS = {
     "sub.txt": ("adsh", "cik", "name", "sic", "countryba", "form", "period", "filed", "accepted"),
@@ -84,10 +82,9 @@ def load_quarters(landing: Landing, paths: Sequence[Path], scratch: Path) -> Non
         folders = [Path(folder) / str(number) for number in range(len(paths))]
         unpacking = (unpacker.submit(_unpack, *pair) for pair in zip(paths, folders, strict=True))
         coming = next(unpacking, None)
-        for path, unpacked_to in zip(paths, folders, strict=True):
+        for path, unpacked_to in zip(tracked(paths, "Loading"), folders, strict=True):
             assert coming is not None
             current, coming = coming, next(unpacking, None)
-            log.info("Reading %s", path)
             with landing.file(path):
                 _load(landing, path, current.result())
             shutil.rmtree(unpacked_to)

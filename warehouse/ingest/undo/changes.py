@@ -1,10 +1,10 @@
 """The changes that stand, and taking one back."""
 
-import logging
 from dataclasses import dataclass
 
 from foldhouse import clock
 from foldhouse.errors import InputError
+from foldhouse.progress import tracked
 from foldhouse.warehouse.db.database import Connection, quote_text
 from foldhouse.warehouse.ingest.sessions import judge_calendars_again
 from foldhouse.warehouse.ingest.undo import rewinding
@@ -12,8 +12,6 @@ from foldhouse.warehouse.ingest.undo.families import PRICES
 from foldhouse.warehouse.ingest.undo.replaying import replay
 from foldhouse.warehouse.ingest.undo.trail import Trail
 from foldhouse.warehouse.store import Draft
-
-log = logging.getLogger(__name__)
 
 OF_FILINGS = ("sec", "fundamentals")
 
@@ -79,8 +77,7 @@ def take_back(draft: Draft, change: Change) -> list[Change]:
         judge_calendars_again(connection, rewinding.subjects_of(PRICES))
     connection.execute(f"delete from meta.loads where load_id = {load_id}")
     connection.execute(f"update meta.changes set undone_at = ? where load_id = {load_id}", [clock.now()])
-    for number, each in enumerate(later, 1):
-        log.info("Making the later changes again: %d of %d", number, len(later))
+    for each in tracked(later, "Making the later changes again"):
         try:
             replay(draft, each.load_id, each.kind)
         except InputError as error:
