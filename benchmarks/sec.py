@@ -21,7 +21,7 @@ import pandas as pd
 from benchmarks.plain.pandas_firm_years import firm_years
 from foldhouse.flows.sec import load_sec
 from foldhouse.warehouse import store
-from foldhouse.warehouse.build import dbt
+from foldhouse.warehouse.build import compiling
 from foldhouse.warehouse.ingest.sec.landing import SEEDS
 from foldhouse.warehouse.ingest.sec.quarters import SIMULATED
 from foldhouse.warehouse.ingest.sec.simulation import NEW_NUMBERS, Filers, Quarter
@@ -89,7 +89,7 @@ def with_foldhouse(paths: Sequence[Path]) -> list[float]:
         workspace = Workspace.at(folder)
         load_sec(workspace, paths)
         with store.writing(workspace) as draft:
-            dbt.invoke(draft, ["build", "--select", "+firm_years", "--resource-types", "model", "seed"])
+            compiling.invoke(draft, ["build", "--select", "+firm_years", "--resource-types", "model", "seed"])
             sums = ", ".join(f"coalesce(sum({metric}), 0)" for metric in METRICS)
             return list(
                 draft.connection.sql(f"select count(*), {sums} from staging.firm_years").fetchall()[0]

@@ -4,7 +4,7 @@ import pytest
 
 from benchmarks.common.markets import land, random_bars
 from foldhouse.expectations.data_tests import check_models
-from foldhouse.warehouse.build import dbt
+from foldhouse.warehouse.build import compiling, dbt
 from foldhouse.warehouse.store import writing
 
 OUTCOMES = "select subject, passed from quality.checks where run_id = (select max(run_id) from results.runs)"
@@ -13,7 +13,7 @@ KEY = "staging.daily_bars: one row per ticker, date"
 
 @pytest.fixture(autouse=True)
 def no_dbt(market, monkeypatch):
-    monkeypatch.setattr(dbt, "invoke", lambda *arguments: pytest.fail("dbt was started"))
+    monkeypatch.setattr(compiling, "invoke", lambda *arguments: pytest.fail("dbt was started"))
 
 
 def edit(workspace, statement):

@@ -7,7 +7,7 @@ from graphlib import TopologicalSorter
 import pytest
 
 from benchmarks.common.markets import land, random_bars
-from foldhouse.warehouse.build import dbt
+from foldhouse import models_dbt
 from foldhouse.warehouse.db import batches
 
 DAYS = "partition by ticker order by date"
@@ -187,11 +187,11 @@ def test_a_leak_in_a_dbt_model_stops_the_build_with_its_column_and_first_date(
     market, gate, query, tmp_path, monkeypatch
 ):
     project = shutil.copytree(
-        dbt.PROJECT, tmp_path / "project", ignore=shutil.ignore_patterns("target", "logs")
+        models_dbt.PROJECT, tmp_path / "project", ignore=shutil.ignore_patterns("target", "logs")
     )
     model = project / "models/features/daily/features_daily.sql"
     model.write_text(re.sub(RANGE, f"{TOMORROW} as bar_range", model.read_text()))
-    monkeypatch.setattr(dbt, "PROJECT", project)
+    monkeypatch.setattr(models_dbt, "PROJECT", project)
     [(first_day,)] = before = query("select min(feature_date) from features.daily where bar_range > 0")
 
     assert {subject for _, subject in gate()} == {"bar_range"}

@@ -26,9 +26,8 @@ def set_clock(monkeypatch):
 
 
 @pytest.fixture
-def empty(built_market, workspace):
-    """No bars, but dbt's parse of the project, which takes seconds."""
-    shutil.copytree(built_market.cache / "dbt", workspace.cache / "dbt")
+def empty(workspace):
+    workspace.create()
     workspace.settings_file.write_text(
         '[daily]\ntrain_rows = 150\nrefit = "quarterly"\nmodels = "ridge"\njobs = 1\n'
     )

@@ -110,7 +110,6 @@ def served(tmp_path_factory, built_market):
             [run] = api.post("/flow_runs/filter", json={"flow_runs": {"tags": {"all_": ["catch-up"]}}}).json()
             found.first_run = found.ending(run)
             shutil.copy(built_market.database, workspace.database)
-            shutil.copytree(built_market.cache / "dbt", workspace.cache / "dbt")
             workspace.settings_file.write_text(SETTINGS)
             yield found
         finally:

@@ -6,13 +6,13 @@ from pathlib import Path
 import pytest
 
 from benchmarks.cluster import dask_cluster
+from foldhouse import models_dbt
 from foldhouse.errors import TransientError
 from foldhouse.flows import deployments
 from foldhouse.flows.run import tracking
 from foldhouse.flows.serve.timetable import jobs_of
 from foldhouse.settings.schedule import ScheduleSettings
 from foldhouse.studies import STUDIES, Entry
-from foldhouse.warehouse.build import dbt
 from tests.flows.tiny_study import Tiny
 
 TINY = Entry("Does the gap tell?", "tests.flows.tiny_study:TinySettings", "tests.flows.tiny_study:Tiny")
@@ -24,9 +24,9 @@ def model(tmp_path, monkeypatch):
     """The SQL file of the study's one dbt model."""
     monkeypatch.setitem(STUDIES, "tiny", TINY)
     project = shutil.copytree(
-        dbt.PROJECT, tmp_path / "project", ignore=shutil.ignore_patterns("target", "logs")
+        models_dbt.PROJECT, tmp_path / "project", ignore=shutil.ignore_patterns("target", "logs")
     )
-    monkeypatch.setattr(dbt, "PROJECT", project)
+    monkeypatch.setattr(models_dbt, "PROJECT", project)
     folder = shutil.copytree(Path(__file__).with_name("tiny_models"), project / "models" / "tiny")
     return folder / "features_tiny.sql"
 

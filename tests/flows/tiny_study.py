@@ -31,7 +31,7 @@ class Tiny(ReturnsStudy):
         ]
 
     def build(self, run, draft, for_training):
-        dbt.build(draft, ["tiny", "bars", "daily", "daily_metrics"])
+        dbt.build(draft, ["bars", "daily", "tiny", "daily_metrics"])
         rebuilt = Rebuilder(
             draft.connection, ["features.tiny"], ["from features.tiny"], {"ticker": ["A"]}
         ).rows

@@ -32,4 +32,4 @@ def test_a_plain_dbt_build_makes_every_model_and_passes_its_tests(market, query,
     )
     # dbt may have had other variables than the run's, so the run does not trust those tables.
     ran = foldhouse("run", "daily", "--ticker", "A", "--models", "ridge")
-    assert ran.status == 0 and "Building with dbt: daily" in ran.err
+    assert ran.status == 0 and "Filling the daily tables" in ran.err

@@ -5,7 +5,7 @@ import pytest
 
 from benchmarks.common.markets import land, random_bars
 from foldhouse.features import BUILT_IN, MARKET_SERIES, NOT_PRICES
-from foldhouse.warehouse.build import dbt
+from foldhouse.warehouse.build import compiling
 from foldhouse.warehouse.build.daily import build_daily
 from foldhouse.warehouse.build.frozen import freeze
 from foldhouse.warehouse.build.user_features import read_user_features
@@ -42,9 +42,9 @@ def test_new_bars_start_no_dbt_and_give_what_dbt_alone_builds(
     land(market, random_bars(["A"], days=1, seed=3).assign(date=pd.Timestamp("2026-01-02"), close=None))
     by_hand = Workspace.at(shutil.copytree(market.root, tmp_path / "by_hand"))
     with writing(by_hand) as draft:
-        dbt.invoke(draft, ["run", "--select", "tag:bars", "tag:daily"])
+        compiling.invoke(draft, ["run", "--select", "tag:bars", "tag:daily"])
 
-    monkeypatch.setattr(dbt, "invoke", lambda *arguments: pytest.fail("dbt was started"))
+    monkeypatch.setattr(compiling, "invoke", lambda *arguments: pytest.fail("dbt was started"))
     with writing(market) as draft:
         assert len(batches.batches(draft.connection, "raw.daily_bars")) > 3
         build_daily(draft, [1], [])

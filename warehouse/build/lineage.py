@@ -6,7 +6,7 @@ import tempfile
 from importlib.resources import files
 from typing import Any
 
-from foldhouse.warehouse.build import dbt
+from foldhouse.warehouse.build.compiling import invoke
 from foldhouse.warehouse.db.migrations import migrate
 from foldhouse.warehouse.db.queries import Queries
 from foldhouse.warehouse.store import Connection, Draft, open_database
@@ -24,9 +24,9 @@ def lineage_page(workspace: Workspace) -> str:
         with open_database(scratch.database) as connection:
             migrate(connection)
             draft = Draft(scratch, scratch.database, connection)
-            parsed = dbt.invoke(draft, ["parse"])
+            parsed = invoke(draft, ["parse"])
             # A model that writes its columns from a seed cannot be compiled before its study is built.
-            catalog = dbt.invoke(draft, ["docs", "generate", "--no-compile"], parsed).to_dict(omit_none=False)
+            catalog = invoke(draft, ["docs", "generate", "--no-compile"], parsed).to_dict(omit_none=False)
             manifest = parsed.writable_manifest().to_dict(omit_none=False)
             _describe_sources(connection, manifest)
             compiled = dict(connection.sql("select relation, compiled_sql from meta.models").fetchall())

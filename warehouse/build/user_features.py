@@ -12,7 +12,7 @@ import pyarrow as pa
 from jinja2.sandbox import SandboxedEnvironment
 
 from foldhouse.errors import InputError
-from foldhouse.warehouse.build.dbt import PROJECT
+from foldhouse.models_dbt import PROJECT
 from foldhouse.warehouse.build.sandbox import READABLE, Sandbox
 from foldhouse.warehouse.db.batches import bounded_memory
 from foldhouse.warehouse.store import Connection, quote_name, quote_text, spill_folder

@@ -15,7 +15,7 @@ import numpy as np
 import pyarrow as pa
 
 from foldhouse.errors import InputError
-from foldhouse.warehouse.build.dbt import PROJECT
+from foldhouse.models_dbt import PROJECT
 from foldhouse.warehouse.calendars import Days
 from foldhouse.warehouse.db.arrow import registered
 from foldhouse.warehouse.ingest.bars.changes import VALUES, rows_of

@@ -10,7 +10,7 @@ from typing import Any
 import pyarrow as pa
 
 from foldhouse.errors import InputError
-from foldhouse.warehouse.build.dbt import PROJECT
+from foldhouse.models_dbt import PROJECT
 from foldhouse.warehouse.db.arrow import registered
 from foldhouse.warehouse.db.queries import Queries
 from foldhouse.warehouse.ingest.ledger import Entry, Load
