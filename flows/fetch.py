@@ -1,9 +1,11 @@
-"""Fetch what is new from Yahoo, FRED and Massive. The warehouse is locked only while the answers land."""
+"""Fetch what is new from the services. The warehouse is locked only while the answers land."""
 
 import re
+import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from datetime import date
+from pathlib import Path
 from typing import TypeVar
 
 import pyarrow as pa
@@ -17,13 +19,17 @@ from foldhouse.warehouse.build import dbt
 from foldhouse.warehouse.ingest import held
 from foldhouse.warehouse.ingest.bars.deliveries import Delivery, deliveries_of
 from foldhouse.warehouse.ingest.bars.landing import Landing
+from foldhouse.warehouse.ingest.factors import Factor, Returns, land_files
+from foldhouse.warehouse.ingest.files.factors import read_factors
 from foldhouse.warehouse.ingest.ledger import Entry, Load
 from foldhouse.warehouse.ingest.macro import land_macro
 from foldhouse.warehouse.ingest.minutes.landing import MinuteLanding
-from foldhouse.warehouse.ingest.services import FRED, MASSIVE, YAHOO
+from foldhouse.warehouse.ingest.services import FRED, FRENCH, MASSIVE, YAHOO
 from foldhouse.warehouse.ingest.services.fred import Fred
+from foldhouse.warehouse.ingest.services.french import FILES, French
 from foldhouse.warehouse.ingest.services.http import BlockedError, ServiceError
 from foldhouse.warehouse.ingest.services.massive import Massive, Window, missing_windows
+from foldhouse.warehouse.ingest.tables.folders import find_files
 from foldhouse.warehouse.tickers import ticker_name
 from foldhouse.wording import some_of
 from foldhouse.workspace import Workspace
@@ -108,6 +114,25 @@ def fetch_minutes(
                 error = f"{ticker}: Massive has no bars for those days. Check the symbol, --start and --end."
                 failures.append(Entry(MASSIVE, ticker, error=error))
         _remember_new_names(workspace, load, MASSIVE)
+        load.entries.extend(failures)
+    return load
+
+
+@flow("fetch-factors")
+def fetch_factors(workspace: Workspace, settings: ServicesSettings, *, replace: bool = False) -> Load:
+    """Each file is fetched whole, since every release rewrites the past."""
+    failures: list[Entry] = []
+    with closing(French(settings)) as french, tempfile.TemporaryDirectory() as folder:
+
+        def ask(name: str) -> dict[Factor, Returns]:
+            try:
+                return read_factors(find_files([french.download(name, Path(folder))])[0])
+            except InputError:
+                raise ServiceError("The answer is no ZIP of factors. Try again later.") from None
+
+        files = [(FRENCH, found) for _, found in _ask_each(FRENCH, FILES, ask, failures)]
+    with loading(workspace, "factors", ServiceError) as (writer, load):
+        land_files(writer, load, files, replace)
         load.entries.extend(failures)
     return load
 

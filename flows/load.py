@@ -15,6 +15,8 @@ from foldhouse.warehouse import store
 from foldhouse.warehouse.build import dbt
 from foldhouse.warehouse.ingest.bars.deliveries import Delivery, deliveries_of
 from foldhouse.warehouse.ingest.bars.landing import Landing
+from foldhouse.warehouse.ingest.factors import land_files
+from foldhouse.warehouse.ingest.files.factors import read_factors
 from foldhouse.warehouse.ingest.files.macro import read_macro
 from foldhouse.warehouse.ingest.files.minutes import MINUTE_SUFFIXES, read_minutes
 from foldhouse.warehouse.ingest.files.prices import read_prices
@@ -101,6 +103,18 @@ def load_universe(
     spells = [spell for path in files for spell in read_universe(path, options)]
     with loading(workspace, "universe") as (writer, load):
         land_universe(writer, load, ", ".join(map(str, files)), spells, replace)
+    return load
+
+
+@flow("load-factors")
+def load_factors(
+    workspace: Workspace, paths: Iterable[Path], encoding: str = "utf-8", *, replace: bool = False
+) -> Load:
+    # The library has some files only as ZIPs, so those beside loose tables are opened too.
+    files = find_files(find_files(paths, (".csv", ".zip")))
+    with loading(workspace, "factors") as (writer, load):
+        found = read_each(files, lambda path: read_factors(path, encoding), load)
+        land_files(writer, load, [(str(path), factors) for path, factors in found], replace)
     return load
 
 

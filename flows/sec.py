@@ -16,6 +16,7 @@ from foldhouse.warehouse.ingest.sec.documents import holds_documents, load_docum
 from foldhouse.warehouse.ingest.sec.fundamentals import load_table
 from foldhouse.warehouse.ingest.sec.landing import Landing
 from foldhouse.warehouse.ingest.sec.quarters import load_quarters
+from foldhouse.warehouse.ingest.sec.symbols import lists_symbols, load_symbols
 from foldhouse.warehouse.ingest.services import SEC
 from foldhouse.warehouse.ingest.services.edgar import Edgar, finished_quarters
 from foldhouse.warehouse.ingest.services.http import BlockedError, ServiceError
@@ -36,7 +37,7 @@ def load_sec(workspace: Workspace, paths: Iterable[Path]) -> Load:
         landing = Landing(draft.connection, load)
         load_quarters(landing, [file for file in files if file not in documents], draft.path.parent)
         for file in tracked(documents, "Loading"):
-            load_documents(landing, file)
+            (load_symbols if lists_symbols(file) else load_documents)(landing, file)
     return load
 
 

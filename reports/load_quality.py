@@ -9,7 +9,12 @@ from foldhouse.warehouse.ingest.ledger import DoubtfulMove
 from foldhouse.warehouse.store import connect
 from foldhouse.workspace import Workspace
 
-TABLES = {"prices": "raw.daily_bars", "minutes": "raw.minute_bars", "macro": "raw.macro_values"}
+TABLES = {
+    "prices": "raw.daily_bars",
+    "minutes": "raw.minute_bars",
+    "macro": "raw.macro_values",
+    "factors": "raw.factor_returns",
+}
 # Each query, and the arguments of the dbt macro that stands for its $fault.
 SUSPECT_QUERIES = {
     "prices": (

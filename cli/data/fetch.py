@@ -8,7 +8,7 @@ import typer
 
 from foldhouse.cli.console import workspace_of
 from foldhouse.cli.data.file_options import Exchange
-from foldhouse.cli.data.load import print_load
+from foldhouse.cli.data.load import ReplaceFactors, print_load
 from foldhouse.errors import FoldhouseError, InputError
 from foldhouse.warehouse.ingest.services import FRED, MASSIVE, YAHOO
 from foldhouse.workspace import Workspace
@@ -82,6 +82,15 @@ def minutes(
         dict.fromkeys(name if re.fullmatch("[A-Z]+[prw]+[A-Z]?", name) else name.upper() for name in names)
     )
     finish(fetch_minutes(workspace, symbols, settings, *_span(start, end)))
+
+
+@app.command()
+def factors(context: typer.Context, replace: ReplaceFactors = False) -> None:
+    """The five US factors, momentum and reversal, daily and monthly, from Kenneth French's data library."""
+    from foldhouse.flows.fetch import fetch_factors
+
+    workspace = workspace_of(context)
+    finish(fetch_factors(workspace, _settings(workspace), replace=replace))
 
 
 def finish(load: "Load") -> None:

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 LISTED = 40
 
 Replace = Annotated[bool, typer.Option("--replace", help="Drop each ticker's stored bars first.")]
+ReplaceFactors = Annotated[bool, typer.Option("--replace", help="Drop each stored factor first.")]
 
 app = typer.Typer(
     no_args_is_help=True, rich_markup_mode=None, help="Load files or folders into the warehouse."
@@ -109,11 +110,22 @@ def universe(
     date_format: DateFormat = None,
     column: Columns = None,
 ) -> None:
-    """Load each ticker's days of membership: ticker, start, end."""
+    """Load each ticker's days of membership: ticker, start, end, and perhaps sector, cik and delisting_return."""
     from foldhouse.flows.load import load_universe
 
     options = ReadOptions.from_flags(encoding, date_format, columns=column)
     finish(load_universe(workspace_of(context), paths, options, replace=replace))
+
+
+@app.command()
+def factors(
+    context: typer.Context, paths: Paths, replace: ReplaceFactors = False, encoding: Encoding = "utf-8"
+) -> None:
+    """Load Fama-French factors: the daily and monthly CSVs and ZIPs of Kenneth French's data library."""
+    from foldhouse.flows.load import load_factors
+
+    options = ReadOptions.from_flags(encoding, None)
+    finish(load_factors(workspace_of(context), paths, options.encoding, replace=replace))
 
 
 def finish(load: "Load") -> None:

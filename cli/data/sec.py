@@ -13,7 +13,8 @@ from foldhouse.cli.data.load import finish
 from foldhouse.warehouse.ingest.tables.options import ReadOptions
 
 SecFiles = Annotated[
-    list[Path], typer.Argument(help="Quarterly ZIPs, companyfacts and submissions JSON, or folders of them.")
+    list[Path],
+    typer.Argument(help="Quarterly ZIPs, companyfacts, submissions and company_tickers JSON, or folders."),
 ]
 
 

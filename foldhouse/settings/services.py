@@ -21,4 +21,5 @@ class ServicesSettings(Section):
     fred_url: HttpUrl = HttpUrl("https://fred.stlouisfed.org")
     fred_api_url: HttpUrl = HttpUrl("https://api.stlouisfed.org")
     massive_url: HttpUrl = HttpUrl("https://api.massive.com")
+    french_url: HttpUrl = HttpUrl("https://mba.tuck.dartmouth.edu")
     sec_url: HttpUrl = HttpUrl("https://www.sec.gov")

@@ -1,8 +1,11 @@
-from datetime import date
+import json
+from datetime import date, timedelta
 
+import pandas as pd
 import pytest
 
 from foldhouse.warehouse.store import connect
+from tests.stand_ins import trading_days
 
 
 @pytest.fixture
@@ -67,3 +70,44 @@ def test_details_outlast_a_file_without_them_and_follow_undo(load, foldhouse, wo
 def test_a_list_that_cannot_give_membership_is_refused(load, text, message):
     result = load(text)
     assert result.status == 2 and message in result.err
+
+
+@pytest.fixture
+def load_symbols(foldhouse, tmp_path):
+    def load_with_prices(days_by_ticker, listed):
+        rows = [(name, day, 10, 100) for name, days in days_by_ticker.items() for day in days]
+        pd.DataFrame(rows, columns=["ticker", "date", "close", "volume"]).to_csv(tmp_path / "bars.csv")
+        assert foldhouse("load", "prices", tmp_path / "bars.csv").status == 0
+        entries = {
+            str(cik): {"cik_str": cik, "ticker": name, "title": ""} for cik, name in enumerate(listed, 1)
+        }
+        (tmp_path / "company_tickers.json").write_text(json.dumps(entries))
+        return foldhouse("load", "sec", tmp_path / "company_tickers.json")
+
+    return load_with_prices
+
+
+def test_todays_ciks_go_to_no_symbol_that_ended_or_was_reused(load, load_symbols, foldhouse, workspace):
+    days = trading_days(str(date.today() - timedelta(400)), str(date.today() - timedelta(5)))
+    early, late = days[50].date(), days[200].date()
+    load(
+        f"ticker,start,end,cik\nBRK.B,,,\nGONE,,,\nOWN,,,99\nREUSED,,{early},\nREUSED,{late},,\n"
+        f"BROKEN,,,\nLEFT,,{early},\nNEWCOMER,,{early},\n"
+    )
+    before, broken = spells(workspace, "ticker, cik"), days[:51].append(days[200:])
+    bars = {"BRK.B": days, "GONE": days[:99], "OWN": days, "REUSED": broken, "BROKEN": broken, "LEFT": days}
+    outcome = load_symbols(
+        bars | {"NEWCOMER": days[200:]}, ["BRK-B", "GONE", "OWN", "REUSED", "BROKEN", "LEFT", "NEWCOMER"]
+    )
+    assert "BROKEN, GONE, NEWCOMER, REUSED" in outcome.err
+    found = [
+        (ticker, start, cik) for ticker, start, cik in spells(workspace, "ticker, start_date, cik") if cik
+    ]
+    assert found == [("BRK.B", None, 1), ("LEFT", None, 6), ("OWN", None, 99), ("REUSED", late, 4)]
+    assert foldhouse("undo").status == 0 and spells(workspace, "ticker, cik") == before
+
+
+def test_todays_ciks_are_refused_for_prices_that_ended_long_ago(load, load_symbols):
+    load("ticker,start,end\nA,,\n")
+    outcome = load_symbols({"A": trading_days("2015-01-02", "2015-03-02")}, ["A"])
+    assert outcome.status == 2 and "prices end on 2015-03-02" in outcome.err

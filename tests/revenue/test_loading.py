@@ -133,7 +133,7 @@ def test_a_quarter_with_headers_and_no_rows_loads_as_nothing(foldhouse, tmp_path
 
 
 @pytest.mark.parametrize(
-    ("days", "quarters"), [(349, []), (350, [4]), (380, [4]), (381, []), (90, [1]), (181, [])]
+    ("days", "quarters"), [(349, []), (350, [4]), (380, [4]), (381, []), (90, [1]), (140, [])]
 )
 def test_a_year_has_350_to_380_days(workspace, tmp_path, query, days, quarters):
     start = date.fromordinal(date(2020, 12, 26).toordinal() - days)

@@ -1,4 +1,5 @@
 {# One row per filing and period of the facts that meet `condition`, with each of `metrics` and its <metric>_tag.
+   A balance sheet shares the row of the year that ends with it.
 
    A reading is a tag of the seed, the sum of two, or the metric by its own name. A metric takes the first that the
    filing has. Revenue takes the largest, since filers put side lines under a total's tag, and totals under a side
@@ -19,7 +20,7 @@
             list(value) as figures
         from {{ source('raw', 'sec_facts') }}
         where {{ condition }}
-        group by accession, month_end, quarters = 1
+        group by accession, month_end, if(quarters = 0, 4, quarters)
     ),
 
     by_tag as (

@@ -1,14 +1,17 @@
 seeds:
   - name: sec_metrics
     description: One row per metric that is read from filings.
+    config: { tags: ranking_fundamental }
     columns:
       - { name: metric, description: The metric., data_tests: [unique] }
       - { name: statement, description: "income, balance or cash_flow. A balance is an instant." }
       - { name: unit, description: USD or shares. }
+      - { name: is_interim, description: True if a load keeps it from 10-Qs too. }
       - { name: description, description: What it measures. }
 
   - name: sec_tags
     description: One row per metric and way of reading it from a filing.
+    config: { tags: ranking_fundamental }
     columns:
       - name: metric
         description: The metric.

@@ -25,6 +25,10 @@ COLUMNS = (
 
 
 def read_universe(path: Path, options: ReadOptions) -> list[Spell]:
+    if path.suffix.lower() == ".json":
+        raise InputError(
+            f"{path} is no table of members. The SEC's company_tickers.json goes in with `load sec`."
+        )
     table = read_table(path, COLUMNS, options)
     # A list with no end dates names only survivors.
     for name in ("start", "end"):

@@ -2,3 +2,4 @@
 
 # How meta.loads names them.
 YAHOO, FRED, MASSIVE, SEC = "Yahoo", "FRED", "Massive", "SEC"
+FRENCH = "French's data library"

@@ -35,11 +35,15 @@ MINUTES = Family(
     "meta.delivered_minutes",
 )
 MACRO = Family("macro", "series", ("raw.macro_series", "raw.macro_values"), delivered="meta.delivered_values")
+FACTORS = Family(
+    "factors", "(frequency || ' ' || factor)", ("raw.factor_returns",), delivered="meta.delivered_values"
+)
 UNIVERSE = Family("universe", "'universe'", ("raw.universe",))
 FILINGS = Family("filings", "accession", ("raw.sec_filings", "raw.sec_facts"))
 COMPANIES = Family("companies", "cik::varchar", ("raw.sec_companies",))
 QUARTERS = Family("quarters", "quarter", ("raw.sec_quarters",))
 
 FAMILIES = {
-    family.name: family for family in (PRICES, MINUTES, MACRO, UNIVERSE, FILINGS, COMPANIES, QUARTERS)
+    family.name: family
+    for family in (PRICES, MINUTES, MACRO, FACTORS, UNIVERSE, FILINGS, COMPANIES, QUARTERS)
 }

@@ -13,12 +13,21 @@ from foldhouse.errors import InputError
 from foldhouse.warehouse.db.database import Connection
 from foldhouse.warehouse.ingest.bars.deliveries import Delivery, kept_delivery
 from foldhouse.warehouse.ingest.bars.landing import Landing
+from foldhouse.warehouse.ingest.factors import Factor, land_factor
 from foldhouse.warehouse.ingest.ledger import Load
 from foldhouse.warehouse.ingest.macro import Observation, land_macro
 from foldhouse.warehouse.ingest.minutes.landing import MinuteLanding
 from foldhouse.warehouse.ingest.undo import rewinding
 from foldhouse.warehouse.ingest.undo.declaring import declare_again
-from foldhouse.warehouse.ingest.undo.families import FAMILIES, MACRO, MINUTES, PRICES, UNIVERSE, Family
+from foldhouse.warehouse.ingest.undo.families import (
+    FACTORS,
+    FAMILIES,
+    MACRO,
+    MINUTES,
+    PRICES,
+    UNIVERSE,
+    Family,
+)
 from foldhouse.warehouse.ingest.undo.removing import drop_subject
 from foldhouse.warehouse.ingest.universe import Spell, drop_members, land_universe
 from foldhouse.warehouse.store import Draft
@@ -99,6 +108,15 @@ def _land_macro(draft: Draft, load: Load, steps: list[Step]) -> None:
         land_macro(draft, load, step.arguments["source"], step.subject, rows, step.arguments["replace"])
 
 
+def _land_factors(draft: Draft, load: Load, steps: list[Step]) -> None:
+    for step in steps:
+        returns = {
+            row["period"]: row["value"] for row in _delivered(draft.connection, load, step).to_pylist()
+        }
+        source, replace = step.arguments["source"], step.arguments["replace"]
+        land_factor(draft, load, source, Factor(*step.subject.split()), returns, replace)
+
+
 def _land_universe(draft: Draft, load: Load, steps: list[Step]) -> None:
     for given in (step.arguments for step in steps):
         spells = [
@@ -126,5 +144,6 @@ ACTIONS: dict[tuple[Family, str], Callable[[Draft, Load, list[Step]], None]] = {
     (PRICES, "declare"): _declare,
     (MINUTES, "land"): _land_minutes,
     (MACRO, "land"): _land_macro,
+    (FACTORS, "land"): _land_factors,
     (UNIVERSE, "land"): _land_universe,
 }

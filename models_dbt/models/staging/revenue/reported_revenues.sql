@@ -1,5 +1,6 @@
 {% set has_revenue_tag %}
     tag in (select unnest(string_split(tag, '+') || [metric]) from {{ ref('sec_tags') }} where metric = 'revenue')
+    and quarters in (1, 4)
 {% endset %}
 
 with figures as (

@@ -68,7 +68,7 @@ create table meta.delivered_minutes (
     trade_count double -- As in raw.minute_bars.
 );
 
--- One row per delivered value of a macro series.
+-- One row per delivered value of a macro series or a factor.
 create table meta.delivered_values (
     load_id varchar not null, -- The change.
     step integer not null, -- As in meta.change_steps.

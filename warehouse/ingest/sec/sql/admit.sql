@@ -10,11 +10,14 @@ with filings as (
     where regexp_full_match(form, '10-[KQ]T?(/A)?')
 ),
 
-year_ends as (
+period_ends as (
     select
         accession,
-        max(period_end) as year_end
-    from incoming_facts where quarters = 4 group by all
+        max(period_end) as period_end
+    from incoming_facts
+    inner join filings using (accession)
+    where if(is_annual, quarters = 4, quarters > 0)
+    group by all
 ),
 
 needed as (
@@ -25,14 +28,15 @@ needed as (
         facts.quarters,
         facts.value,
         filings.known_at,
-        -- The cover page counts shares some weeks after the year that it belongs to.
-        if(facts.tag = 'EntityCommonStockSharesOutstanding', year_ends.year_end, facts.period_end) as ends_on
+        -- The cover page counts shares some weeks after the period that it belongs to.
+        if(facts.tag = 'EntityCommonStockSharesOutstanding', period_ends.period_end, facts.period_end) as ends_on
     from incoming_facts as facts
     inner join wanted_tags as wanted on facts.tag = wanted.tag and facts.unit = wanted.unit
     inner join filings on facts.accession = filings.accession
-    left join year_ends on facts.accession = year_ends.accession
+    left join period_ends on facts.accession = period_ends.accession
     where
         (filings.is_annual and facts.quarters = if(wanted.is_instant, 0, 4))
+        or (not filings.is_annual and wanted.is_interim and facts.quarters < 4)
         or (wanted.metric = 'revenue' and facts.quarters = 1)
 )
 

@@ -36,6 +36,8 @@ select
         when facts.period_end - facts.period_start between 350 and 380 then 4
         -- Some retailers' longest quarter has 17 weeks.
         when facts.period_end - facts.period_start between 75 and 125 then 1
+        when facts.period_end - facts.period_start between 160 and 205 then 2
+        when facts.period_end - facts.period_start between 245 and 295 then 3
         else -1
     end as quarters
 from readable_facts as facts

@@ -11,7 +11,7 @@ from numbers
 inner join submissions on numbers.accession = submissions.accession
 where
     isfinite(numbers.value)
-    and numbers.quarters in (0, 1, 4)
+    and numbers.quarters between 0 and 4
     and (
         numbers.period_end <= coalesce(submissions.period, submissions.filed)
         or numbers.tag = 'EntityCommonStockSharesOutstanding'

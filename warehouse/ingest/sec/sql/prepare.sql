@@ -28,6 +28,7 @@ select
     tags.tag,
     tags.metric,
     metrics.unit,
+    metrics.is_interim,
     metrics.statement = 'balance' as is_instant
 from tags
 inner join read_csv(getvariable('seeds') || '/sec_metrics.csv') as metrics on tags.metric = metrics.metric;

@@ -1,5 +1,5 @@
 -- Company totals under standard tags. The old layout has coreg and no segments.
--- Most lines belong to 10-Qs, of which only revenue is needed; the rest is dropped before it is parsed.
+-- Most lines belong to 10-Qs, of which only a few metrics are needed; the rest is dropped before it is parsed.
 create or replace temp table numbers as
 select
     adsh as accession,
@@ -18,4 +18,4 @@ where
     columns('^(segments|coreg)$') is null
     and version <> adsh
     and value is not null
-    and (metric = 'revenue' or (adsh in (select accession from submissions where form like '10-Q%')) is not true);
+    and (is_interim or (adsh in (select accession from submissions where form like '10-Q%')) is not true);
