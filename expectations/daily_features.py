@@ -28,7 +28,7 @@ FEWEST_OUTCOMES = 100
 
 def all_sql(warehouse: Connection, files: Sequence[UserFeatures]) -> str:
     models = warehouse.sql("select compiled_sql from meta.models where tag in ('bars', 'daily')").fetchall()
-    return "\n".join([*(sql for (sql,) in models), *(file.sql for file in files)])
+    return "\n".join([*(sql for (sql,) in models), *(file.text for file in files)])
 
 
 def sample_of(

@@ -53,7 +53,7 @@ def match_and_store(run: Run, given: pd.DataFrame, settings: ScoreSettings) -> R
     suites = suites_of(run.workspace, [*INPUTS, "results.folds", "results.predictions"])
     with writing(run.workspace) as draft:
         connection = draft.connection
-        build_daily(draft, settings.horizons, read_user_features(run.workspace))
+        build_daily(draft, settings.horizons, read_user_features(run.workspace, draft.connection))
         run.note("not_checked", UNCHECKED)
         matched = _without_unmatched(run, match_forecasts(connection, given, settings), settings.file)
         baselines = ResultTables()

@@ -16,3 +16,19 @@ os.environ.update(
 # There XGBoost and PyTorch each load an OpenMP of their own, and the two crash once either starts threads.
 if sys.platform == "darwin":
     os.environ.setdefault("OMP_NUM_THREADS", "1")
+
+
+# Imported when first asked for, so that `import foldhouse` stays quick.
+_PUBLIC = {"check_leaks": "foldhouse.expectations.feature_files.any_function:check_leaks"}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _PUBLIC:
+        raise AttributeError(f"module 'foldhouse' has no attribute {name!r}")
+    from pkgutil import resolve_name
+
+    return resolve_name(_PUBLIC[name])
+
+
+def __dir__() -> list[str]:
+    return [*globals(), *_PUBLIC]

@@ -19,13 +19,18 @@ CAUSES = {
     "other": "`{}` chooses among rows of all days. Use a window ordered by date.",
 }
 UNKNOWN = "Fix or remove it."
+IN_A_FUNCTION = "Look for shift(-n), center=True, bfill, or a mean, a rank or a fit over the whole history."
+STOCKS_IN_A_FUNCTION = " A function gets those bars if its argument is called stock_bars."
+EARLY_ROW = (
+    "It reads a row of {} before its known_at. Use an asof join on as_of >= known_at, not a join on the date."
+)
 LATER_CLOSE = (
     "It uses the same date's bar of {}, which closes later. To compare stocks, read staging.stock_bars, and "
     "partition by as_of if they trade on several exchanges. To use such a series, asof join it on as_of >= known_at."
 )
 UNREPEATABLE = (
-    "It also changes from one run to the next on the same rows. Remove any random number, and break the ties in "
-    "each `order by`."
+    "It changes from one run to the next on the same rows. Remove any random number, and break the ties in "
+    "each sort."
 )
 
 
@@ -43,5 +48,12 @@ def cause_of(trial: Trial, column: str, bar: int, acting: Sequence[Construct]) -
         late.any()
         and not differs(whole[bars], trial.values(panel.keeping(public | late, instant), bars)[column]).any()
     ):
-        return LATER_CLOSE.format(some_of(sorted({panel.ticker_of(int(b)) for b in np.flatnonzero(late)}), 3))
+        tickers = some_of(sorted({panel.ticker_of(int(b)) for b in np.flatnonzero(late)}), 3)
+        return LATER_CLOSE.format(tickers) + STOCKS_IN_A_FUNCTION * bool(trial.file.function)
+    for table in set(panel.user_tables).intersection(trial.file.relations):
+        uncut = panel.keeping(public, instant) | {table: panel.tables[table]}
+        if not acting and not differs(whole[bars], trial.values(uncut, bars)[column]).any():
+            return EARLY_ROW.format(table)
+    if trial.file.function:
+        return IN_A_FUNCTION
     return CAUSES[acting[0].kind].format(acting[0].name) if acting else UNKNOWN

@@ -1,6 +1,6 @@
 """Truncation, and a later split, for each column of a feature file."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, Self
@@ -14,6 +14,7 @@ from foldhouse.expectations.feature_files.causes import cause_of
 from foldhouse.expectations.feature_files.constructs import Construct, constructs_of
 from foldhouse.expectations.feature_files.cuts import Cuts
 from foldhouse.expectations.feature_files.parse_tree import parse
+from foldhouse.expectations.feature_files.searches import cut_anywhere, cut_everywhere, search_function
 from foldhouse.expectations.feature_files.trial import Moved, Trial
 from foldhouse.features import MARKET_SERIES
 from foldhouse.warehouse.build.sandbox import READABLE, Sandbox
@@ -21,8 +22,9 @@ from foldhouse.warehouse.build.staged_panel import Bars, StagedPanel
 from foldhouse.warehouse.build.user_features import UserFeatures
 from foldhouse.warehouse.results.notes import AddNote
 from foldhouse.warehouse.store import Connection, spill_folder
+from foldhouse.warehouse.user_tables import PREFIX
 
-CUTS_A_CONSTRUCT = 6
+CUTS_A_CONSTRUCT = CALLS_ON_THE_UNIVERSE = 6
 # Each split, with the share of a column's spread by which it may move a value: a guard such as `+ 1e-9` does.
 # The large ones take prices across any threshold. Powers of two change no digit, so ties stay ties.
 SLIGHT = 0.01
@@ -91,20 +93,32 @@ def check_built_in(
 
 def check_truncation(on_sample: Trial, panels: Panels, seed: int) -> list[Check]:
     """A query with no construct that could look ahead gets a few cuts. Any other gets many, aimed and spread."""
-    sandbox = on_sample.sandbox
-    tree = parse(sandbox.connection, on_sample.file.sql)
-    constructs = constructs_of(tree)
+    sandbox, file = on_sample.sandbox, on_sample.file
+    tree = {} if file.function else parse(sandbox.connection, file.text)
+    constructs = constructs_of(tree) if tree else []
     trials, footprints = [on_sample], []
-    if constructs:
+    # A table may have no row for the tickers of the sample.
+    if (
+        constructs
+        or file.function
+        or (any(name.startswith(PREFIX) for name in file.relations) and not file.is_table)
+    ):
         universe = panels.universe()
-        trial = on_sample if universe is panels.sample else Trial(sandbox, on_sample.file, universe)
+        trial = on_sample if universe is panels.sample else Trial(sandbox, file, universe)
+        if file.function:
+            trial.most_runs = CALLS_ON_THE_UNIVERSE
         footprints = _footprints(trial, Blinder(sandbox.connection, tree), constructs)
         _aim(trial, Cuts(universe, seed), footprints)
         trials = [trial] if trial is on_sample else [trial, on_sample]
     # A column that has failed needs no more cuts.
     on_sample.settled |= trials[0].leaks.keys()
-    if on_sample.open_columns:
-        _spread(on_sample, Cuts(panels.sample, seed), {name for _, acts in footprints for name in acts})
+    if panels.sample.has_features.any():
+        cuts = Cuts(panels.sample, seed)
+        if file.function:
+            search_function(on_sample, cuts)
+        else:
+            cut_anywhere(on_sample, cuts)
+            cut_everywhere(on_sample, cuts, {name for _, acts in footprints for name in acts})
     examined = sum(trial.examined for trial in trials)
     checks = []
     for column in on_sample.columns:
@@ -147,22 +161,10 @@ def _aim(trial: Trial, cuts: Cuts, footprints: Footprints) -> None:
             trial.cut_at(cuts.at_rare_values(trial.whole[column], 4), [column])
     for bar in cuts.late():
         trial.cut_every_ticker_at(bar)
-
-
-def _spread(trial: Trial, cuts: Cuts, suspects: Collection[str]) -> None:
-    panel = trial.panel
-    if not panel.has_features.any():
-        return
-    rare = [bar for column in trial.open_columns for bar in cuts.at_rare_values(trial.whole[column], 1)]
-    trial.cut_at([*cuts.always(), *rare], trial.columns)
-    # A value that needs a ticker with another closing time may have been taken from the same date.
-    for group in cuts.closing_together():
-        if trial.open_columns and not group.all() and (group & panel.has_features).any():
-            for column, moved in trial.changed(panel.keeping(group), group & panel.has_features).items():
-                trial.cut_at(cuts.among(panel.mask_of(moved.bars), 2), [column])
-    if open_suspects := [name for name in trial.open_columns if name in suspects]:
-        telling = [bar for name in open_suspects for bar in cuts.at_telling_values(trial.whole[name])]
-        trial.cut_at([*telling, *cuts.at_events(), *cuts.over_the_year()], open_suspects)
+    trial.cut_at(cuts.before_news(), trial.columns)
+    if trial.file.function:
+        rare = [bar for column in trial.open_columns for bar in cuts.at_rare_values(trial.whole[column], 2)]
+        trial.cut_at(rare, trial.columns)
 
 
 def _acting(footprints: Footprints, column: str, found: Moved | None) -> list[Construct]:

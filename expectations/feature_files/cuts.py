@@ -1,6 +1,9 @@
 """Where to cut. A cut is a bar: the data is cut at the instant at which that bar's features are due."""
 
+from itertools import zip_longest
+
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from foldhouse.warehouse.build.staged_panel import Bars, Mask, StagedPanel
@@ -62,6 +65,26 @@ class Cuts:
             *(bar - 1 for bar in jumps if self.panel.has_features[bar - 1]),
         ]
 
+    def at_highest(self, scores: Values, count: int) -> list[int]:
+        """Of those above 0: the highest, in turn with a draw from the rest."""
+        found = self._largest(np.where(scores > 0, scores, np.nan), 20 * count)
+        drawn = self.random.permutation(found[count // 2 :]).tolist()
+        pairs = zip_longest(found[: count // 2], drawn[: count // 2])
+        return [bar for pair in pairs for bar in pair if bar is not None]
+
+    def before_news(self) -> list[int]:
+        """Just before rows of a user's table come out: the latest, revisions, and those after their day's close."""
+        panel, cuts = self.panel, []
+        for relation in panel.user_tables:
+            rows, eves = panel.tables[relation], panel.last_bars_before(relation)
+            dates, known_on = rows["date"].to_numpy(), rows["known_at"].to_numpy().astype("datetime64[D]")
+            delay = np.full(len(panel), np.nan)
+            np.fmax.at(delay, eves[eves >= 0], (panel.date[eves] - dates).astype(float)[eves >= 0])
+            cuts += self._largest(delay, 2) + self.among(delay >= 0, 3)
+            for kind in (dates == np.roll(dates, 1), panel.date[eves] == known_on):
+                cuts += self.among(panel.mask_of(eves[kind & (eves >= 0)]), 3)
+        return cuts
+
     def over_the_year(self) -> list[int]:
         """A day in each week of the year, and the ends of a month, a quarter and a year."""
         date, has_features = self.panel.date, self.panel.has_features
@@ -75,12 +98,16 @@ class Cuts:
         ]
 
     def at_events(self) -> list[int]:
-        """Large moves and their eves, surges of volume, holes, missing values, and a ticker's last days."""
+        """Large moves and their eves, surges of volume, records, holes, missing values, and a ticker's last days."""
         panel = self.panel
         with np.errstate(all="ignore"):
             move = np.log(panel.column("close") / panel.column("last_close"))
             volume = panel.column("volume")
             surge = np.where(self.starts, np.nan, volume / np.roll(volume, 1))
+        by_ticker = pd.Series(panel.column("close")).groupby(panel.ticker)
+        is_low, is_high = (
+            panel.column("close") == record for record in (by_ticker.cummin(), by_ticker.cummax())
+        )
         eve = np.where(self.ends, np.nan, np.roll(np.abs(move), -1))
         before_hole = (np.diff(panel.column("day_number"), append=np.nan) > 1) & ~self.ends
         lacks_value = np.isnan(panel.column("open") + panel.column("high") + volume) | (volume == 0)
@@ -89,6 +116,8 @@ class Cuts:
             *self._large(-move, 12),
             *self._large(move, 12),
             *self._large(eve, 4),
+            *self._largest(np.where(is_low, -move, np.nan), 3),
+            *self._largest(np.where(is_high, move, np.nan), 3),
             *self._large(surge, 4),
             *self.among(before_hole, 2),
             *self.among(lacks_value, 2),

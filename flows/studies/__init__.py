@@ -22,9 +22,9 @@ log = logging.getLogger(__name__)
 def run_study(workspace: Workspace, settings: StudySettings) -> str:
     """Returns the run's id, which is that of the newest run if nothing has changed since."""
     last = LastRun.of(workspace, study_of(settings), settings)
-    # A user's model may import code, or read files, that no hash sees.
-    has_own_models = any(":" in name for name in settings.models)
-    if not has_own_models and (run_id := last.run_id()) and _is_at_hand(workspace, run_id):
+    # A user's model or function may import code, or read files, that no hash sees.
+    has_own_code = any(":" in name for name in settings.models) or any(workspace.features.glob("*.py"))
+    if not has_own_code and (run_id := last.run_id()) and _is_at_hand(workspace, run_id):
         log.info("Nothing has changed since run %s, so it stands.", run_id)
         if is_tracked():
             from foldhouse.flows.run.reporting import show_again

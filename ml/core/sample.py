@@ -23,6 +23,7 @@ class Sample:
     returns: FloatArray  # the one-day log return on each day of `history`
     benchmark: FloatArray  # the mean of the targets known on each day of `history`
     horizon: int = 1
+    features: tuple[str, ...] = ()  # the names of the columns of `history`
 
     @property
     def x(self) -> FloatArray:

@@ -44,7 +44,9 @@ class Panel:
 
         def sample(rows: IntArray, y: FloatArray) -> Sample:
             end = rows[-1] + 1
-            return Sample(history[:end], rows, y, self.returns[:end], self.benchmark[:end], self.horizon)
+            return Sample(
+                history[:end], rows, y, self.returns[:end], self.benchmark[:end], self.horizon, self.features
+            )
 
         return sample(train, self.y[train]), sample(test, np.empty(0))
 

@@ -58,7 +58,7 @@ def test_every_honest_feature_passes(staged, sandbox, file):
 
 
 def test_windows_that_look_back_and_the_calendars_next_day_need_few_cuts(sandbox):
-    assert [file.file for file in honest.FILES if constructs_of(parse(sandbox.connection, file.sql))] == [
+    assert [file.file for file in honest.FILES if constructs_of(parse(sandbox.connection, file.text))] == [
         "features/joined.sql"
     ]
 

@@ -42,7 +42,9 @@ def seen(workspace, call, days):
     """What a user's feature file would see at New York's close on each day."""
     closes = f"(select unnest({days})::date + interval 20 hour as as_of) as bars"
     (workspace.features / "f.sql").write_text(f"select {{{{ {call} }}}} from {closes} order by as_of")
-    return [value for (value,) in rows(workspace, read_user_features(workspace)[0].sql)]
+    with connect(workspace) as connection:
+        [file] = read_user_features(workspace, connection)
+    return [value for (value,) in rows(workspace, file.text)]
 
 
 def test_a_value_is_seen_only_after_its_release_and_a_revision_only_after_its_own(loaded):

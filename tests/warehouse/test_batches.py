@@ -63,7 +63,7 @@ def test_new_bars_get_the_users_features_too(market, query):
     for ticker in "EF":
         land(market, random_bars([ticker], days=60))
         with writing(market) as draft:
-            build_daily(draft, [1], read_user_features(market))
+            build_daily(draft, [1], read_user_features(market, draft.connection))
     assert query("select count(*) - count(one), count_if(ticker = 'F') from features.daily") == [(0, 11)]
 
 
@@ -117,5 +117,6 @@ def test_a_reader_spills_inside_the_workspace_and_leaves_nothing(market, tmp_pat
 def test_dbt_and_python_name_the_same_market_series(workspace):
     workspace.create()
     (workspace.features / "names.sql").write_text("select {{ market_series() }}, {{ is_price() }}")
-    [rendered] = read_user_features(workspace)
-    assert rendered.sql == f"select {list(MARKET_SERIES)}, ticker not in {NOT_PRICES}"
+    with writing(workspace) as draft:
+        [rendered] = read_user_features(workspace, draft.connection)
+    assert rendered.text == f"select {list(MARKET_SERIES)}, ticker not in {NOT_PRICES}"

@@ -40,7 +40,7 @@ def build_daily(
 ) -> dict[str, str]:
     """Build with dbt, add the user's features, and return the file behind each of their columns."""
     loaded_tickers(draft.connection)
-    reads_macro = any(name.startswith("staging.macro") for file in files for name in file.reads("staging"))
+    reads_macro = any(name.startswith("staging.macro") for file in files for name in file.relations)
     tags = ["bars", "daily", "daily_metrics", *(["macro"] if reads_macro else []), *also]
     usual = {1, 5, 21}
     dbt.build(draft, tags, daily={} if usual >= {*horizons} else {"horizons": sorted(usual | {*horizons})})
@@ -64,8 +64,7 @@ def daily_rebuilder(
 
     Its tables are what a model would be given, and those rows of tickers with no calendar, timed by `as_of`.
     """
-    known = {name for (name,) in connection.sql("select relation from meta.models").fetchall()}
-    staging = [relation for file in files for relation in file.relations if relation in known]
+    staging = [relation for file in files for relation in file.relations]
     span = f"date between '{settings.start or '-infinity'}' and '{settings.end or 'infinity'}'"
     price = ", bars.close" if settings.target == "price" else ""
     off_calendar = "semi join (from raw.tickers where not on_calendar) as own on own.ticker = bars.ticker"

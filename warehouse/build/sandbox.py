@@ -5,14 +5,17 @@ from pathlib import Path
 from typing import Self, TypeAlias
 
 import pyarrow as pa
+from duckdb import DuckDBPyRelation
 
 from foldhouse.warehouse.store import Connection, open_database
 
 Rows: TypeAlias = pa.Table | pa.RecordBatchReader
 
-# What a feature file may read, and the rows of it. The gate knows when each row of these became public.
+BARS = "staging.daily_bars"
+# What a feature file may read besides the user's tables, and the rows of it.
+# The gate knows when each row of these became public.
 READABLE = {
-    "staging.daily_bars": "true",
+    BARS: "true",
     "staging.stock_bars": "true",
     "staging.traded_bars": "true",
     "staging.universe_days": "true",
@@ -22,6 +25,17 @@ READABLE = {
     "staging.macro_series": "true",
     "staging.trading_days": "true",
 }
+
+
+def readable_rows(source: Connection, relation: str, in_order: bool = False) -> DuckDBPyRelation:
+    """The order is that of ticker and time."""
+    rows = source.sql(f"from {relation} where {READABLE.get(relation, 'true')}")
+    keys = [
+        key
+        for key in ("ticker", "series", "exchange", "date", "period", "as_of", "known_at")
+        if key in rows.columns
+    ]
+    return rows.order(", ".join(keys)) if in_order else rows
 
 
 class Sandbox:

@@ -11,14 +11,14 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from foldhouse.features import MARKET_SERIES, NOT_PRICES
-from foldhouse.warehouse.build.sandbox import READABLE
-from foldhouse.warehouse.store import Connection
+from foldhouse.warehouse.build.sandbox import BARS, readable_rows
+from foldhouse.warehouse.store import Connection, quote_text
+from foldhouse.warehouse.user_tables import PREFIX
 
 Bars = NDArray[np.intp]  # positions among a panel's bars
 Mask = NDArray[np.bool_]
 Tables = dict[str, pa.Table]
 
-BARS = "staging.daily_bars"
 ADJUSTED = (BARS, "staging.stock_bars")
 PRICES = ("open", "high", "low", "close", "last_close")
 FIRST_FEATURE_BAR = 50
@@ -30,6 +30,7 @@ class StagedPanel:
 
     tables: Tables
     unstudied: Collection[str] = NOT_PRICES  # they feed features, and have none that a model sees
+    first_feature_bar: int = FIRST_FEATURE_BAR
 
     @classmethod
     def read(
@@ -38,11 +39,10 @@ class StagedPanel:
         """Those tickers and the market series, or `with_all` the others too."""
         tables = {}
         for relation in {BARS, *relations}:
-            rows = source.sql(f"from {relation} where {READABLE[relation]}")
+            rows = readable_rows(source, relation, in_order=True)
             if not with_all and "ticker" in rows.columns:
-                query = f"from {relation} where ticker in ?"
-                rows = source.sql(query, params=[[*tickers, *MARKET_SERIES]])
-            tables[relation] = (rows.order("ticker, date") if relation == BARS else rows).to_arrow_table()
+                rows = rows.filter(f"ticker in ({', '.join(map(quote_text, [*tickers, *MARKET_SERIES]))})")
+            tables[relation] = rows.to_arrow_table()
         return cls(tables, [name for name in MARKET_SERIES if name in NOT_PRICES or name not in tickers])
 
     def __len__(self) -> int:
@@ -75,7 +75,7 @@ class StagedPanel:
     @cached_property
     def has_features(self) -> Mask:
         is_studied = ~np.isin(self.tickers.to_pylist(), list(self.unstudied))
-        return np.asarray(is_studied[self.ticker] & (self.column("bar_number") >= FIRST_FEATURE_BAR))
+        return np.asarray(is_studied[self.ticker] & (self.column("bar_number") >= self.first_feature_bar))
 
     @cached_property
     def stocks(self) -> int:
@@ -114,6 +114,8 @@ class StagedPanel:
                 tables["staging.market_as_of"] = market.filter(pc.field("as_of") <= now)
             if (vintages := tables.get("staging.macro_vintages")) is not None:
                 tables["staging.macro_vintages"] = _vintages_at(vintages, now)
+            for name in self.user_tables:
+                tables[name] = tables[name].filter(self._is_public(tables[name], bars, instant))
         return tables
 
     def adjusted(self, price_factors: NDArray[np.float64], volume_factors: NDArray[np.float64]) -> Tables:
@@ -126,17 +128,51 @@ class StagedPanel:
                 tables[name] = _with(tables[name], column, pc.multiply(tables[name][column], factors))
         return tables
 
+    @property
+    def user_tables(self) -> list[str]:
+        return [name for name in self.tables if name.startswith(PREFIX)]
+
+    def last_bars_before(self, relation: str) -> Bars:
+        """For each row of a user's table, the last bar that may not use it; -1 if there is none."""
+        rows = self.tables[relation]
+        known_at = rows["known_at"].to_numpy()
+        if "ticker" in rows.column_names:
+            ticker = self._ticker_numbers(rows["ticker"])
+        else:
+            ticker = np.full(len(rows), np.bincount(self.ticker, self.has_features, 1).argmax())
+        bars, wanted = (
+            (number << 36) + instants.astype("datetime64[s]").astype(np.int64)
+            for number, instants in ((self.ticker, self.as_of), (ticker, known_at))
+        )
+        found = np.searchsorted(bars, wanted) - 1
+        return np.where(self.ticker[found] == ticker, found, -1)
+
+    def _is_public(self, rows: pa.Table, bars: Mask, instant: np.datetime64) -> Mask:
+        """A ticker that is kept beyond `instant` keeps its own rows as long."""
+        until = np.full(len(self.tickers) + 1, instant)
+        last = np.flatnonzero(bars)[np.diff(self.ticker[bars], append=-1) != 0]
+        until[self.ticker[last]] = np.maximum(self.as_of[last], instant)
+        ticker = self._ticker_numbers(rows["ticker"]) if "ticker" in rows.column_names else -1
+        return np.asarray(rows["known_at"].to_numpy() <= until[ticker])
+
+    def _ticker_numbers(self, tickers: pa.ChunkedArray) -> NDArray[np.int64]:
+        return np.asarray(pc.index_in(tickers, self.tickers).fill_null(-1).to_numpy(), dtype=np.int64)
+
     @cached_property
     def _keys(self) -> NDArray[np.int64]:
         return self._key(self.tables[BARS]["ticker"], self.tables[BARS]["date"])
 
     @cached_property
     def _bars_of(self) -> dict[str, Bars]:
-        by_day = {name: rows for name, rows in self.tables.items() if "ticker" in rows.column_names}
+        by_day = {
+            name: rows
+            for name, rows in self.tables.items()
+            if "ticker" in rows.column_names and name not in self.user_tables
+        }
         return {name: self.find(rows["ticker"], rows["date"]) for name, rows in by_day.items()}
 
     def _key(self, tickers: pa.ChunkedArray, dates: pa.ChunkedArray) -> NDArray[np.int64]:
-        ticker = pc.index_in(tickers, self.tickers).fill_null(-1).to_numpy().astype(np.int64)
+        ticker = self._ticker_numbers(tickers)
         day = dates.cast(pa.int32()).fill_null(-(2**31)).to_numpy().astype(np.int64)
         return np.asarray((ticker << 32) + day + 2**31)
 

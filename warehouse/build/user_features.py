@@ -1,8 +1,10 @@
-"""A user's features/NAME.sql files, run where nothing but `staging` exists and joined to features.daily."""
+"""A user's features: SQL and Python files, which see nothing but `staging`, and the columns of their tables."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -14,13 +16,20 @@ from jinja2.sandbox import SandboxedEnvironment
 from foldhouse.errors import InputError
 from foldhouse.models_dbt import PROJECT
 from foldhouse.warehouse.build.sandbox import READABLE, Sandbox
+from foldhouse.user_code import forget_modules
+from foldhouse.warehouse.build.python_features import FeatureFunction
+from foldhouse.warehouse.build.sandbox import READABLE, Sandbox, readable_rows
+from foldhouse.warehouse.db.arrow import registered
 from foldhouse.warehouse.db.batches import bounded_memory
 from foldhouse.warehouse.store import Connection, quote_name, quote_text, spill_folder
+from foldhouse.warehouse.user_tables import PREFIX, user_tables
+from foldhouse.wording import suggestion
 from foldhouse.workspace import Workspace
 
 KEYS = ("ticker", "feature_date")
 DAILY = "schema_name = 'features' and table_name = 'daily'"
 DESCRIPTION = "Your own feature, from "
+TABLE = "table "
 OUTCOMES = ("targets", "results", "metrics", "quality")
 # Names that a run's rows use for something else.
 RESERVED = ("as_of", "close", "close_t", "y")
@@ -28,16 +37,28 @@ RESERVED = ("as_of", "close", "close_t", "y")
 
 @dataclass(frozen=True)
 class UserFeatures:
-    file: str  # as features/NAME.sql
-    sql: str
+    file: str  # as features/NAME.sql, features/NAME.py or table NAME
+    text: str  # its SQL, or the source of its function
+    function: FeatureFunction | None = None
+
+    @property
+    def name(self) -> str:
+        """What `--features` calls all its columns."""
+        return Path(self.file.removeprefix(TABLE)).stem
+
+    @property
+    def is_table(self) -> bool:
+        return self.file.startswith(TABLE)
 
     def reads(self, schema: str) -> list[str]:
-        names = re.findall(rf'\b{schema}"?\s*\.\s*"?(\w+)', self.sql, flags=re.IGNORECASE)
+        names = re.findall(rf'\b{schema}"?\s*\.\s*"?(\w+)', self.text, flags=re.IGNORECASE)
         return sorted({f"{schema}.{name.lower()}" for name in names})
 
     @property
     def relations(self) -> list[str]:
-        return [name for name in self.reads("staging") if name in READABLE]
+        if self.function:
+            return list(self.function.relations.values())
+        return [name for name in self.reads("staging") if name in READABLE or name.startswith(PREFIX)]
 
 
 class ForbiddenReadError(InputError):
@@ -50,12 +71,41 @@ class ForbiddenReadError(InputError):
         self.file = file
 
 
-def read_user_features(workspace: Workspace) -> list[UserFeatures]:
-    paths = sorted(path for path in workspace.features.glob("[!.]*") if path.suffix.lower() == ".sql")
-    if not paths:
-        return []
-    environment = _environment()
-    return [_render(environment, path) for path in paths]
+def read_user_features(workspace: Workspace, connection: Connection) -> list[UserFeatures]:
+    """Python files are imported here. One whose name starts with an underscore only holds helpers."""
+    tables = user_tables(connection)
+    readable = [*READABLE, *(table.relation for table in tables)]
+    forget_modules(workspace.features)
+    files = []
+    for path in sorted(workspace.features.glob("[!.]*")):
+        if path.suffix.lower() == ".sql":
+            files.append(file := _render(path))
+            for relation in set(file.relations).difference(readable):
+                raise InputError(
+                    f"{file.file} reads {relation}, and no such table is loaded. {suggestion(relation, readable)}"
+                )
+        elif path.suffix.lower() == ".py" and not path.name.startswith("_"):
+            function = FeatureFunction.read(path, readable)
+            files.append(UserFeatures(f"features/{path.name}", function.text, function))
+    return files + [
+        UserFeatures(TABLE + table.name, table.features) for table in tables if table.number_columns
+    ]
+
+
+def user_columns(
+    source: Connection, files: Sequence[UserFeatures], keys: str, taken: Collection[str] = ()
+) -> tuple[pa.Table, dict[str, str]]:
+    """Every file's columns for each ticker and feature_date of the query `keys`, and each column's file."""
+    with _joined(source, files, keys, taken) as (rows, origins):
+        return source.sql(f"from {rows}").to_arrow_table(), origins
+
+
+def user_sets(files: Sequence[UserFeatures], origins: Mapping[str, str]) -> dict[str, list[str]]:
+    """The columns of each file and table, by its name."""
+    sets: dict[str, list[str]] = {}
+    for file in files:
+        sets.setdefault(file.name, []).extend(name for name, origin in origins.items() if origin == file.file)
+    return sets
 
 
 def add_user_features(connection: Connection, files: Sequence[UserFeatures]) -> dict[str, str]:
@@ -64,21 +114,40 @@ def add_user_features(connection: Connection, files: Sequence[UserFeatures]) -> 
         connection.sql(f"select column_name, comment from duckdb_columns() where {DAILY}").fetchall()
     )
     built_in = {name: text for name, text in described.items() if not (text or "").startswith(DESCRIPTION)}
-    origins: dict[str, str] = {}
-    joins = ""
-    for number, file in enumerate(files):
-        rows = _run(connection, file)
-        names = rows.column_names[len(KEYS) :]
-        _refuse_taken(file, names, [*built_in, *origins, *RESERVED])
-        origins |= dict.fromkeys(names, file.file)
-        connection.register(f"file_{number}", rows)
-        joins += f" left join file_{number} using (ticker, feature_date)"
-    if files or built_in != described:
-        kept = f"(select {', '.join(map(quote_name, built_in))} from features.daily)"
-        _replace_table(
-            connection, built_in | {name: DESCRIPTION + file for name, file in origins.items()}, kept + joins
-        )
+    kept = f"select {', '.join(map(quote_name, built_in))} from features.daily"
+    with _joined(connection, files, kept, built_in) as (rows, origins):
+        if files or built_in != described:
+            _replace_table(
+                connection, built_in | {name: DESCRIPTION + file for name, file in origins.items()}, rows
+            )
     return origins
+
+
+@contextmanager
+def _joined(
+    source: Connection, files: Sequence[UserFeatures], keys: str, taken: Collection[str]
+) -> Iterator[tuple[str, dict[str, str]]]:
+    """A from clause that adds every file's columns to the query `keys`, and each column's file."""
+    origins: dict[str, str] = {}
+    joined = f"({keys})"
+    with ExitStack() as held:
+        for number, file in enumerate(files):
+            rows = _call(source, file.function) if file.function else _run(source, file)
+            names = rows.column_names[len(KEYS) :]
+            _refuse_taken(file, names, [*taken, *origins, *KEYS, *RESERVED])
+            origins |= dict.fromkeys(names, file.file)
+            held.enter_context(registered(source, f"file_{number}", rows))
+            joined += f" left join file_{number} using (ticker, feature_date)"
+        yield joined, origins
+
+
+def _call(source: Connection, function: FeatureFunction) -> pa.Table:
+    return function(
+        {
+            name: readable_rows(source, name, in_order=True).to_arrow_table()
+            for name in function.relations.values()
+        }
+    )
 
 
 def _replace_table(connection: Connection, descriptions: Mapping[str, str | None], rows: str) -> None:
@@ -96,6 +165,7 @@ def _replace_table(connection: Connection, descriptions: Mapping[str, str | None
         connection.execute(";".join(statements))
 
 
+@cache
 def _environment() -> SandboxedEnvironment:
     """Plain Jinja rather than dbt's, whose run_query could bake a whole-sample figure into the SQL."""
     environment = SandboxedEnvironment(undefined=jinja2.StrictUndefined, extensions=["jinja2.ext.do"])
@@ -111,10 +181,10 @@ def _environment() -> SandboxedEnvironment:
     return environment
 
 
-def _render(environment: SandboxedEnvironment, path: Path) -> UserFeatures:
+def _render(path: Path) -> UserFeatures:
     file = f"features/{path.name}"
     try:
-        sql = environment.from_string(path.read_text(encoding="utf-8-sig")).render()
+        sql = _environment().from_string(path.read_text(encoding="utf-8-sig")).render()
         statements = duckdb.extract_statements(sql)
     except UnicodeDecodeError:
         raise InputError(f"{file} is not UTF-8 text. Save it as UTF-8.") from None
@@ -135,16 +205,16 @@ def _run(source: Connection, file: UserFeatures) -> pa.Table:
     }
     with Sandbox(spill_folder(source)) as sandbox:
         for relation in existing.intersection(file.relations):
-            sandbox.hold(
-                {relation: source.sql(f"from {relation} where {READABLE[relation]}").to_arrow_reader()}
-            )
+            sandbox.hold({relation: readable_rows(source, relation).to_arrow_reader()})
         try:
-            result = sandbox.connection.sql(file.sql)
+            result = sandbox.connection.sql(file.text)
             _refuse_taken(file, result.columns, [])
             return _checked(file, sandbox.connection.from_arrow(result.to_arrow_table()))
         except duckdb.Error as error:
             if isinstance(error, duckdb.CatalogException):
-                hidden = [name for name in file.reads("staging") if name in existing - READABLE.keys()]
+                hidden = [
+                    name for name in file.reads("staging") if name in existing.difference(file.relations)
+                ]
                 for relation in (*(name for schema in OUTCOMES for name in file.reads(schema)), *hidden):
                     raise ForbiddenReadError(file.file, relation) from None
             outside = isinstance(error, duckdb.PermissionException) or "Table with name" in str(error)
@@ -195,7 +265,7 @@ def _refuse_taken(file: UserFeatures, names: Iterable[str], taken: Iterable[str]
     seen = {name.lower() for name in taken}
     for name in names:
         if name.lower() in seen:
-            raise InputError(f"{file.file}: the name {name} is taken. Give the column another with `as`.")
+            raise InputError(f"{file.file}: the name {name} is taken. Give the column another.")
         seen.add(name.lower())
 
 

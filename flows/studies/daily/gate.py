@@ -38,14 +38,14 @@ def build_and_gate(
 ) -> FrozenRows | None:
     warehouse = draft.connection
     named = resolve_tickers(warehouse, settings.tickers)
-    files = read_user_features(run.workspace)
+    files = read_user_features(run.workspace, warehouse)
     user_columns = _build(run, draft, settings, files)
     universe = listings(warehouse, settings.start, settings.end)
     bars_needed = WARM_UP + (settings.train_rows + 1 if for_training else 1)
     tickers = choose_tickers(run, [listing for listing in universe if listing.ticker in named], bars_needed)
     columns = [*leaks.KEYS, *BUILT_IN, *user_columns]
     run.scope = {"ticker": tickers, "horizon": settings.horizons, "columns": columns}
-    run.trial_inputs = "\n".join(file.sql for file in files)
+    run.trial_inputs = "\n".join(file.text for file in files)
     features = [*BUILT_IN, *user_columns, *(["close"] if settings.target == "price" else [])]
 
     log.info("Checking for leaks")

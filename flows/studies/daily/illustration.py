@@ -52,8 +52,8 @@ def draw_paths(workspace: Workspace, run_id: str, days: int) -> None:
 def _path(
     workspace: Workspace, settings: DailySettings, series: Series, record: Record
 ) -> Iterator[dict[str, object]]:
-    files = read_user_features(workspace)
     with connect(workspace) as connection:
+        files = read_user_features(workspace, connection)
         rebuilder = daily_rebuilder(connection, settings, files, None if files else [series.ticker])
     newest = series.days.iloc[-1]
     bars = MadeUpBars(rebuilder, series.ticker, newest["feature_date"].date())

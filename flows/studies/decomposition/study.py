@@ -56,7 +56,12 @@ class Decomposition(ReturnsStudy[DecompositionSettings]):
     def build(self, run: Run, draft: Draft, for_training: bool) -> FrozenRows:
         settings, warehouse = self.settings, draft.connection
         named = resolve_tickers(warehouse, settings.tickers)
-        build_daily(draft, [1], read_user_features(run.workspace), ["decomposition", "decomposition_metrics"])
+        build_daily(
+            draft,
+            [1],
+            read_user_features(run.workspace, draft.connection),
+            ["decomposition", "decomposition_metrics"],
+        )
         universe = [
             item for item in listings(warehouse, settings.start, settings.end) if item.ticker in named
         ]

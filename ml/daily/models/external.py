@@ -1,13 +1,10 @@
 """A user's scikit-learn-style estimator, named as my_model.py:MyModel."""
 
 import copy
+import inspect
 import random
 import sys
-import traceback
-import types
-import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
@@ -17,6 +14,7 @@ import numpy as np
 from foldhouse.errors import InputError
 from foldhouse.ml.core.sample import FloatArray, Model, Sample
 from foldhouse.ml.daily.models.direction import DirectionModel
+from foldhouse.user_code import blamed, module_of
 
 
 @dataclass(frozen=True)
@@ -39,7 +37,7 @@ class UserCode:
 
     def build(self, seed: int) -> Model:
         with self.blamed():
-            found = getattr(self._module(), self.attribute, None)
+            found = getattr(module_of(self.path, self.source), self.attribute, None)
             if found is None:
                 raise InputError(f"{self.path} defines no {self.attribute}.")
             _seed_globals(seed)
@@ -50,22 +48,8 @@ class UserCode:
         classifies = hasattr(estimator, "predict_proba") or _declares_classifier(estimator)
         return (UserClassifier if classifies else UserRegressor)(self, estimator)
 
-    @contextmanager
-    def blamed(self) -> Iterator[None]:
-        """Whatever the user's code raises is an error in their file, not in Foldhouse."""
-        try:
-            yield
-        except InputError:
-            raise
-        except (Exception, SystemExit) as error:
-            lines = [
-                frame.lineno
-                for frame in traceback.extract_tb(error.__traceback__)
-                if frame.filename == self.path
-            ]
-            place = f"{self.path}, line {lines[-1]}" if lines else self.path
-            reason = str(error).strip().split("\n")[0]
-            raise InputError(f"{place}: {self.attribute} raised {type(error).__name__}: {reason}") from None
+    def blamed(self) -> AbstractContextManager[None]:
+        return blamed(self.path, self.attribute)
 
     def checked(self, values: Any, test: Sample) -> FloatArray:
         forecasts = np.asarray(values, dtype=np.float64).ravel()
@@ -76,18 +60,12 @@ class UserCode:
             )
         return forecasts
 
-    def _module(self) -> types.ModuleType:
-        name = f"foldhouse_user_model_{zlib.crc32(self.path.encode() + self.source):x}"
-        if name not in sys.modules:
-            module = sys.modules[name] = types.ModuleType(name)
-            module.__file__ = self.path
-            sys.path.append(str(Path(self.path).parent))
-            try:
-                exec(compile(self.source, self.path, "exec"), module.__dict__)
-            except BaseException:
-                del sys.modules[name]
-                raise
-        return sys.modules[name]
+    def fit(self, estimator: Any, train: Sample, y: Any) -> FloatArray | None:
+        """Returns the features' importances, if it has any."""
+        with self.blamed():
+            asks = "feature_names" in inspect.signature(estimator.fit).parameters
+            estimator.fit(train.x, y, **({"feature_names": list(train.features)} if asks else {}))
+            return _importances(estimator, train)
 
 
 class UserRegressor:
@@ -95,9 +73,7 @@ class UserRegressor:
         self.code, self.estimator = code, estimator
 
     def fit(self, train: Sample) -> Self:
-        with self.code.blamed():
-            self.estimator.fit(train.x, train.y.copy())
-            self.importances = _importances(self.estimator, train)
+        self.importances = self.code.fit(self.estimator, train, train.y.copy())
         return self
 
     def predict(self, test: Sample) -> FloatArray:
@@ -110,9 +86,7 @@ class UserClassifier(DirectionModel):
         self.code, self.estimator = code, estimator
 
     def learn(self, train: Sample) -> None:
-        with self.code.blamed():
-            self.estimator.fit(train.x, (train.y > 0).astype(int))
-            self.importances = _importances(self.estimator, train)
+        self.importances = self.code.fit(self.estimator, train, (train.y > 0).astype(int))
 
     def chance_of_up(self, test: Sample) -> FloatArray:
         with self.code.blamed():
