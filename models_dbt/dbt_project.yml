@@ -52,6 +52,7 @@ models:
       live: { +tags: live_metrics }
       decomposition: { +tags: decomposition_metrics }
       revenue: { +tags: revenue_metrics }
+      ranking: { +tags: ranking_metrics }
 
 seeds:
   foldhouse:

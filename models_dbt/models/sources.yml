@@ -71,6 +71,30 @@ sources:
         description: Written by the studies of daily returns.
       - name: predictions
         description: Written by the studies of daily returns.
+      - name: ranking_correlations
+        description: Derived from the ranking's scores as a run is stored.
+      - name: ranking_feature_coverage
+        description: Written by `foldhouse run ranking`.
+      - name: ranking_fifths
+        description: Derived from the ranking's scores as a run is stored.
+      - name: ranking_folds
+        description: Written by `foldhouse run ranking`.
+      - name: ranking_holdings
+        description: Derived from the ranking's scores as a run is stored.
+      - name: ranking_member_days
+        description: Written by `foldhouse run ranking`.
+      - name: ranking_outcomes
+        description: Written by `foldhouse run ranking`.
+      - name: ranking_periods
+        description: Derived from the ranking's scores as a run is stored.
+      - name: ranking_reasons
+        description: Written by `foldhouse run ranking`.
+      - name: ranking_regressions
+        description: Derived from the ranking's scores as a run is stored.
+      - name: ranking_returns
+        description: Derived from the ranking's scores as a run is stored.
+      - name: ranking_scores
+        description: Written by `foldhouse run ranking`.
       - name: revenue_drift
         description: Written by `foldhouse run revenue`.
       - name: revenue_firms

@@ -1,0 +1,67 @@
+with rank_ics as (
+    select
+        run_id,
+        model,
+        decision_date,
+        rank_ic,
+        max(case when model = 'composite' then rank_ic end) over (partition by run_id, decision_date) as composite_ic
+    from {{ source('results', 'ranking_correlations') }}
+    where split = 'all'
+),
+
+fitted_runs as (
+    select distinct run_id from {{ source('results', 'ranking_folds') }}
+)
+
+select
+    run_id,
+    model,
+    'ranking' as question,
+    list(decision_date order by decision_date) as days,
+    list(rank_ic order by decision_date) as terms,
+    avg(rank_ic) as score,
+    '0' as baseline,
+    1 as n_estimated
+from rank_ics
+group by run_id, model
+union all by name
+select
+    run_id,
+    model,
+    'beats_composite' as question,
+    list(decision_date order by decision_date) as days,
+    list(rank_ic - composite_ic order by decision_date) as terms,
+    avg(rank_ic) as score,
+    'composite' as baseline,
+    1 as n_estimated,
+    -- Beating a composite that ranks the wrong way round is no skill.
+    coalesce({{ mean_t('rank_ic') }}, 0) as baseline_statistic
+from rank_ics
+inner join fitted_runs using (run_id)
+where model != 'composite' and composite_ic is not null
+group by run_id, model
+union all by name
+select
+    run_id,
+    model,
+    'money' as question,
+    list(decision_date order by decision_date) as days,
+    list(gross_return - traded * cost_bps / 2e4 order by decision_date) as terms,
+    '0' as baseline,
+    1 as n_estimated,
+    2e4 * sum(gross_return) / nullif(sum(traded), 0) as break_even_bps
+from {{ source('results', 'ranking_returns') }}
+inner join {{ ref('ranking_runs') }} using (run_id)
+where portfolio = 'long_short'
+group by run_id, model
+union all by name
+select
+    run_id,
+    model,
+    'beyond_factors' as question,
+    days,
+    alpha_terms as terms,
+    {{ in_a_row('factors') }} as baseline,
+    1 + len(factors) as n_estimated
+from {{ source('results', 'ranking_regressions') }}
+where portfolio = 'long_short'
