@@ -36,7 +36,8 @@ def print_rows(columns: Sequence[str], rows: Sequence[Sequence[Any]], style: For
 
 
 def print_lines(lines: Sequence[str]) -> None:
-    print(*map(_cell, lines), sep="\n")
+    for line in lines:
+        print(_cell(line))
 
 
 def megabytes(size: int) -> str:

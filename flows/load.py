@@ -11,6 +11,7 @@ from foldhouse.errors import FoldhouseError, InputError
 from foldhouse.flows.run.tracking import flow
 from foldhouse.progress import tracked
 from foldhouse.reports.load_quality import write_load_report
+from foldhouse.reports.run_list import write_run_list
 from foldhouse.warehouse import store
 from foldhouse.warehouse.build import dbt
 from foldhouse.warehouse.ingest.bars.deliveries import Delivery, deliveries_of
@@ -133,6 +134,7 @@ def loading(
             writer.discard()
     if load.is_recorded:
         load.report = write_load_report(workspace, load.load_id, kind, load.doubtful)
+        write_run_list(workspace)
 
 
 def read_each(

@@ -7,11 +7,9 @@ from pathlib import Path
 from markupsafe import Markup
 
 from foldhouse.reports.charts.canvas import Chart, draw
-from foldhouse.reports.pages import shown
 from foldhouse.reports.reader import Query, Reader, Scope
-from foldhouse.reports.units import FINE, FINE_PERCENT, P_VALUE, ROUGH, Unit
-
-MOST_ROWS = 2500
+from foldhouse.reports.tables import Rows
+from foldhouse.reports.units import FINE, FINE_PERCENT, P_VALUE, ROUGH
 
 
 @dataclass(frozen=True)
@@ -36,22 +34,13 @@ class Section:
 
 
 @dataclass(frozen=True)
-class Column:
-    name: str
-    description: str
-    is_number: bool
-
-
-@dataclass(frozen=True)
 class Shown:
-    """An exhibit as a template takes it: `svg` for a figure, else `columns` and `rows`."""
+    """An exhibit as a template takes it: `svg` for a figure, else `rows`."""
 
     name: str
     query: Query
     svg: Markup | None = None
-    columns: Sequence[Column] = ()
-    rows: Sequence[Sequence[str]] = ()
-    rows_left_off: int = 0
+    rows: Rows | None = None
 
 
 @dataclass(frozen=True)
@@ -97,14 +86,4 @@ class Renderer:
             return None
         named = dict.fromkeys(table.percent.split(), FINE_PERCENT) | dict.fromkeys(table.rough.split(), ROUGH)
         units = [named.get(column, P_VALUE if column.endswith(("_p", "_holm")) else FINE) for column in names]
-        descriptions = self.reader.descriptions(query)
-        columns = [
-            Column(column, descriptions.get(column, ""), any(type(row[i]) in (int, float) for row in rows))
-            for i, column in enumerate(names)
-        ]
-        cells = [list(map(_cell, row, units)) for row in rows[:MOST_ROWS]]
-        return Shown(name, query, columns=columns, rows=cells, rows_left_off=len(rows) - len(cells))
-
-
-def _cell(value: object, unit: Unit) -> str:
-    return unit.cell(value) if isinstance(value, float) else shown(value)
+        return Shown(name, query, rows=Rows.of(names, rows, units, self.reader.descriptions(query)))

@@ -15,6 +15,7 @@ TABLES = {
     "macro": "raw.macro_values",
     "factors": "raw.factor_returns",
 }
+CHANGES = ("subject", "added", "replaced", "unchanged", "rows_before", "first_date", "last_date", "source")
 # Each query, and the arguments of the dbt macro that stands for its $fault.
 SUSPECT_QUERIES = {
     "prices": (
@@ -43,12 +44,14 @@ def write_load_report(
             suspects = records(connection.execute(query, {"load": load_id}))
         if kind == "prices":
             conflicts = records(SQL.run(connection, "loads/conflicts", load=load_id))
+    loaded = [entry for entry in entries if not entry["error"]]
     return write_page(
         workspace.reports / load_id / "quality.html",
         "load_quality.html",
         load_id=load_id,
         kind=kind,
-        loaded=[entry for entry in entries if not entry["error"]],
+        loaded=loaded,
+        changes=[{name: entry[name] for name in CHANGES} for entry in loaded],
         errors=[entry["error"] for entry in entries if entry["error"]],
         previous=previous,
         doubtful=doubtful,

@@ -9,8 +9,10 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
+from foldhouse.reports.tables import Rows, shown
 from foldhouse.warehouse.db.queries import Queries
 from foldhouse.warehouse.store import Connection
+from foldhouse.wording import counted, some_of
 
 SQL = Queries.beside(__file__)
 TEMPLATES = Path(__file__).parent / "templates"
@@ -28,25 +30,20 @@ def records(result: Connection) -> list[dict[str, Any]]:
     return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
 
 
-def shown(value: object) -> str:
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if isinstance(value, int):
-        return f"{value:,}"
-    if isinstance(value, float):
-        return f"{value:,.0f}" if abs(value) >= 1e6 else f"{value:.6g}"
-    return "" if value is None else str(value)
-
-
 @cache
 def _environment() -> jinja2.Environment:
     loader = jinja2.FileSystemLoader(TEMPLATES)
     environment = jinja2.Environment(
         loader=loader, autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
-    environment.filters["shown"] = shown
+    environment.filters |= {
+        "shown": shown,
+        "counted": counted,
+        "some_of": some_of,
+        "as_rows": Rows.of_records,
+    }
     # The page's policy lets this one script run, and no other.
-    script = (TEMPLATES / "sort.js").read_text(encoding="utf-8")
+    script = (TEMPLATES / "page.js").read_text(encoding="utf-8")
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     environment.globals |= {"script": Markup(script), "script_hash": digest}
     return environment

@@ -5,17 +5,21 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
+from foldhouse.reports.gate import stored_cause_of_stop
+from foldhouse.reports.notes import grouped
 from foldhouse.reports.pages import SQL, records, write_page
-from foldhouse.warehouse.results.notes import findings_and_notes
+from foldhouse.warehouse.results.notes import findings_of, notes_of
 from foldhouse.warehouse.results.runs import stored_run
 from foldhouse.warehouse.store import Connection, connect
 from foldhouse.workspace import Workspace
 
-RULES = Path(__file__).with_name("checks.toml")
+RULES = tomllib.loads(Path(__file__).with_name("checks.toml").read_text(encoding="utf-8"))
 
 
 def check_totals(connection: Connection, run_id: str) -> list[dict[str, Any]]:
-    return records(SQL.run(connection, "check_totals", run=run_id))
+    """A row for each kind of check, with the failures first."""
+    totals = records(SQL.run(connection, "check_totals", run=run_id))
+    return [total | {"rule": RULES.get(total["check_name"], "")} for total in totals]
 
 
 def write_quality_report(workspace: Workspace, run_id: str) -> Path:
@@ -27,7 +31,8 @@ def write_quality_report(workspace: Workspace, run_id: str) -> Path:
             "select max(run_id) from results.runs where study = ? and run_id < ?", [run.study, run_id]
         ).fetchall()
         changes = records(SQL.run(connection, "check_changes", run=run_id, previous=previous))
-        findings, notes = findings_and_notes(connection, run_id)
+        findings, notes = findings_of(connection, run_id), grouped(notes_of(connection, run_id))
+        cause = stored_cause_of_stop(connection, run_id)
         totals = check_totals(connection, run_id)
     for check in checks:
         check["samples"] = json.loads(check["samples"] or "[]")
@@ -42,9 +47,11 @@ def write_quality_report(workspace: Workspace, run_id: str) -> Path:
         checks=checks,
         totals=totals,
         failed=failed,
+        cause=cause,
+        has_report=(workspace.reports / run_id / "index.html").exists(),
         findings=findings,
         notes=notes,
         previous=previous,
         changes=changes,
-        rules=tomllib.loads(RULES.read_text(encoding="utf-8")),
+        rules=RULES,
     )

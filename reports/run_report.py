@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import logging
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -10,17 +9,16 @@ from pathlib import Path
 from typing import Any
 
 from foldhouse.errors import InputError
+from foldhouse.progress import tracked
 from foldhouse.reports.exhibits import Renderer, Section, ShownSection
 from foldhouse.reports.pages import write_page
 from foldhouse.reports.reader import Query, Reader
 from foldhouse.reports.run_list import HEADLINE_FILE
-from foldhouse.reports.studies.outline import Outline, outline_of
-from foldhouse.reports.verdict import verdict_of
+from foldhouse.reports.studies.outline import outline_of
+from foldhouse.reports.verdict import scope_of, verdict_of
 from foldhouse.warehouse.tickers import ticker_name
-from foldhouse.wording import suggestion
+from foldhouse.wording import counted, suggestion
 from foldhouse.workspace import Workspace
-
-log = logging.getLogger(__name__)
 
 
 def write_run_report(
@@ -29,37 +27,24 @@ def write_run_report(
     """Several tickers get pages of their own: the `named` ones, else the `ticker_pages` that look most like skill."""
     run = reader.run
     outline = outline_of(run.study)
-    report = _Report(reader, outline, workspace.reports / reader.run_id)
+    report = _Report(reader, workspace.reports / reader.run_id)
     if not run.has_results:
         return report.write([])
-    scope: dict[str, str | int | None] = {
-        "run": reader.run_id,
-        "seed": run.seed,
-        "ticker": None,
-        "horizon": 1,
-    }
+    scope = scope_of(reader, outline)
     horizons: dict[str, list[int]] = (
         dict(reader.answer(Query.load(outline.tickers, scope)).fetchall()) if outline.tickers else {}
     )
-    [(other,)] = (
-        reader.answer(Query.load(outline.other_run, scope)).fetchall() if outline.other_run else [(None,)]
-    )
-    renderer = Renderer(
-        reader,
-        scope | {"other": other},
-        report.folder / "figures",
-        " · ".join([*report.labels, reader.run_id]),
-    )
+    renderer = Renderer(reader, scope, report.folder / "figures", " · ".join([*report.labels, reader.run_id]))
 
     chosen = [_resolve_ticker(name, list(horizons)) for name in named] or list(horizons)[:ticker_pages]
     if len(horizons) == 1:
         [(ticker, own)] = horizons.items()
         sections = _by_horizon(_of_ticker(renderer, ticker), outline.one_ticker, own)
         return report.write([*sections, *renderer.show(outline.whole_run)], subject=ticker)
-    for ticker in chosen:
-        log.info("Drawing the page of %s", ticker)
+    for ticker in tracked(chosen, "Drawing"):
         own_renderer = replace(_of_ticker(renderer, ticker), figures=renderer.figures / file_name(ticker))
-        report.write_ticker(ticker, _by_horizon(own_renderer, outline.one_ticker, horizons[ticker]))
+        sections = _by_horizon(own_renderer, outline.one_ticker, horizons[ticker])
+        report.write_ticker(ticker, sections, list(horizons))
     sections = _by_horizon(
         renderer, outline.many_tickers, sorted({h for own in horizons.values() for h in own})
     )
@@ -80,7 +65,6 @@ def file_name(ticker: str) -> str:
 @dataclass(frozen=True)
 class _Report:
     reader: Reader
-    outline: Outline
     folder: Path
 
     @property
@@ -99,14 +83,15 @@ class _Report:
         (self.folder / HEADLINE_FILE).write_text(verdict.headline + "\n", encoding="utf-8")
         return page
 
-    def write_ticker(self, ticker: str, sections: Sequence[ShownSection]) -> None:
+    def write_ticker(self, ticker: str, sections: Sequence[ShownSection], tickers: Sequence[str]) -> None:
+        """`tickers` are all those of the run, from the one that looks most like skill."""
         verdict, page = verdict_of(self.reader, ticker), f"tickers/{file_name(ticker)}.html"
-        self._page(page, verdict=verdict, sections=sections, subject=ticker, links={}, tickers=[])
+        self._page(page, verdict=verdict, sections=sections, subject=ticker, links={}, tickers=tickers)
 
     def _page(self, name: str, **values: Any) -> Path:
         run = self.reader.run
         settings = json.loads(run.settings) | json.loads(run.versions)
-        shared = {"run": run, "question": self.outline.question, "settings": settings, "labels": self.labels}
+        shared = {"run": run, "settings": settings, "labels": self.labels}
         return write_page(self.folder / name, "run.html", up="../" * name.count("/"), **shared, **values)
 
 
@@ -131,7 +116,7 @@ def _by_horizon(
         return renderer.show(sections)
     shown = []
     for horizon in horizons:
-        ahead = f"{horizon} day{'s' * (horizon > 1)} ahead"
+        ahead = f"{counted(horizon, 'day')} ahead"
         own = replace(
             renderer,
             scope={**renderer.scope, "horizon": horizon},

@@ -61,7 +61,6 @@ def _rewrite(workspace: Workspace, run_id: str, tickers: list[str], data_docs: b
     from foldhouse.settings.loading import load_settings
 
     with reading(workspace, run_id) as reader:
-        print(f"Quality report: {write_quality_report(workspace, run_id)}")
         if data_docs:
             from foldhouse.expectations.check import stored_checks
             from foldhouse.expectations.engine import write_data_docs
@@ -70,6 +69,7 @@ def _rewrite(workspace: Workspace, run_id: str, tickers: list[str], data_docs: b
             write_data_docs(stored_checks(reader.warehouse, run_id), folder)
             print(f"Data Docs: {folder / 'index.html'}")
         page = write_run_report(workspace, reader, load_settings(workspace).reports.ticker_pages, tickers)
+    print(f"Quality report: {write_quality_report(workspace, run_id)}")
     print(f"Report: {page}")
     return page
 
@@ -82,8 +82,9 @@ def _compare(workspace: Workspace, first: str, second: str) -> Path:
     print(f"First:  {first}\nSecond: {second}")
     for table in tables:
         print(f"\n{table.query.title}. {table.query.reading}")
-        print_rows([column.name for column in table.columns], table.rows[:MOST_ROWS])
-        if len(table.rows) > MOST_ROWS:
+        assert table.rows
+        print_rows([column.name for column in table.rows.columns], table.rows.cells[:MOST_ROWS])
+        if len(table.rows.cells) > MOST_ROWS:
             print("... and more rows on the page")
     print(f"\nComparison: {page}")
     return page

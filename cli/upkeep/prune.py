@@ -28,5 +28,5 @@ def prune(
     print_rows(["kind", heading], [(kind, megabytes(size)) for kind, size in pruned.freed.items()])
     for run_id in pruned.run_ids:
         print(
-            f"{'Would remove' if dry_run else 'Removed'} the results of {run_id}. It still counts as a try."
+            f"{'Would remove' if dry_run else 'Removed'} the results of {run_id}. It still counts as a trial."
         )

@@ -14,6 +14,7 @@ from foldhouse.expectations.findings import findings
 from foldhouse.expectations.suite import Suite
 from foldhouse.flows.run.reporting import report_run
 from foldhouse.flows.run.tracking import step
+from foldhouse.reports.gate import cause_of_stop
 from foldhouse.settings.loading import load_settings
 from foldhouse.settings.section import StudySettings
 from foldhouse.warehouse.build.frozen import FrozenRows
@@ -93,12 +94,15 @@ class Run:
         self.checks += marked
         failed = [check for check in marked if not check.passed]
         self.record.leaky |= any(check.on_failure == "declared" for check in failed)
-        if found := findings([check for check in failed if check.on_failure == "stop"]):
+        stopping = [check for check in failed if check.on_failure == "stop"]
+        if found := findings(stopping):
             if more := found[NAMED_FAILURES:]:
                 found = [*found[:NAMED_FAILURES], f"{len(more)} more failed, and are in the quality report."]
             for finding in found:
                 self.note("failure", finding)
-            lines = ["the gate stopped this run, and no result was stored.", *(f"  {text}" for text in found)]
+            cause = cause_of_stop([(check.name, check.subject, check.rows_examined) for check in stopping])
+            lines = [f"the gate stopped this run, and no result was stored. It found {cause}."]
+            lines += [f"  {text}" for text in found]
             raise Stopped("\n".join([*lines, f"Quality report: {self.quality_report}"]), self)
 
     def check(self, draft: Draft, suites: Iterable[Suite]) -> list[Check]:
@@ -138,6 +142,8 @@ def carry_out(run: Run, steps: Sequence[Callable[..., Run]], *arguments: Any) ->
                 report_run(workspace, run_id, reports)
             raise
         journal.close(workspace, run_id)
+    if run.twin_of:  # whose page can now lead to this one
+        report_run(workspace, run.twin_of, reports, attach=False)
     report_run(workspace, run_id, reports)
     return run
 

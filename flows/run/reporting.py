@@ -16,20 +16,20 @@ from foldhouse.workspace import Workspace
 log = logging.getLogger(__name__)
 
 
-def report_run(workspace: Workspace, run_id: str, settings: ReportSettings) -> None:
+def report_run(workspace: Workspace, run_id: str, settings: ReportSettings, attach: bool = True) -> None:
     """The run is already stored, so no failure here is the run's, and none stops the steps after it."""
     with _or_warn("read the run", run_id), reading(workspace, run_id) as reader:
-        with _or_warn("write the quality report", run_id):
-            write_quality_report(workspace, run_id)
         if settings.draw:
             with _or_warn("draw the report", run_id):
                 from foldhouse.reports.run_report import write_run_report
 
                 log.info("Drawing the report")
                 write_run_report(workspace, reader, settings.ticker_pages)
+        with _or_warn("write the quality report", run_id):
+            write_quality_report(workspace, run_id)
         with _or_warn("list the runs", run_id):
             write_run_list(workspace)
-        if is_tracked():
+        if attach and is_tracked():
             with _or_warn("attach the verdict to the flow run", run_id):
                 _attach_artifacts(reader)
 
@@ -55,7 +55,7 @@ def _attach_artifacts(reader: Reader) -> None:
     if FlowRunContext.get() is None:
         return
     verdict = verdict_of(reader)
-    lines = [verdict.data, *verdict.caveats, *verdict.sentences]
+    lines = [verdict.tested, *verdict.caveats, *verdict.findings, *verdict.sentences[:8]]
     markdown = "\n\n".join([f"# {_as_text(verdict.headline)}", *map(_as_text, filter(None, lines))])
     create_markdown_artifact(markdown, key="foldhouse-verdict", description=f"Run {reader.run_id}")
     if checks := check_totals(reader.warehouse, reader.run_id):

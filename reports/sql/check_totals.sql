@@ -12,4 +12,4 @@ select
 from quality.checks
 where run_id = $run
 group by check_name
-order by check_name
+order by outcome = 'passed', outcome != 'failed', check_name

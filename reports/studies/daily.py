@@ -1,5 +1,8 @@
 """The pages of a daily run, and of forecasts scored from a file."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from foldhouse.reports.charts.canvas import ACTUAL, DERIVED, LEAKY
 from foldhouse.reports.charts.dots import Dot, Dots
 from foldhouse.reports.charts.grids import Confusion, Grid
@@ -17,6 +20,18 @@ from foldhouse.reports.units import (
     WHOLE_PERCENT,
     Unit,
 )
+
+
+def ask(settings: Mapping[str, Any]) -> str | None:
+    """A file of forecasts keeps its own question."""
+    if "file" in settings:
+        return None
+    target = {"excess": "return over the market"}.get(name := settings.get("target", "return"), name)
+    *shorter, longest = settings.get("horizons") or [1]
+    if longest == 1:
+        return f"Can tomorrow's {target} be forecast?"
+    days = f"{', '.join(map(str, shorter))} or {longest}" if shorter else longest
+    return f"Can the {target} be forecast {days} trading days ahead?"
 
 
 def by_fold(value: str, unit: Unit, axis: str, **scale: float) -> Grid:
@@ -295,4 +310,9 @@ OUTLINE = Outline(
     many_tickers=ACROSS_TICKERS,
     tickers="daily/tickers",
     other_run="daily/other_target",
+    ask=ask,
+    if_skill=(
+        "Before you trade it, see that it holds on other tickers and on a holdout that no trial has seen. "
+        "For a built-in model, `foldhouse refresh` keeps a live record."
+    ),
 )

@@ -105,5 +105,8 @@ OUTLINE = replace(
         daily.NEXT,
     ],
     many_tickers=[Section(LEAK.heading, [LEAK_WORTH]), *daily.ACROSS_TICKERS],
-    other_run="decomposition/causal_twin",
+    other_run="decomposition/twin",
+    ask=lambda settings: None,
+    headline="decomposition/headline",
+    findings=["decomposition/findings"],
 )

@@ -1,8 +1,9 @@
 """The shape of a study's pages."""
 
 import pkgutil
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from foldhouse.reports.exhibits import Section, Table
 from foldhouse.studies import STUDIES
@@ -26,6 +27,17 @@ class Outline:
     # The query that lists the tickers, and the one that finds the run that `$other` stands for.
     tickers: str | None = None
     other_run: str | None = None
+    # The top of the page. `ask` words the question from a run's settings, where the study's own would be untrue.
+    ask: Callable[[Mapping[str, Any]], str | None] = lambda settings: None
+    # Queries whose rows are sentences: one that takes the headline's place, those under it, and reasons for doubt.
+    headline: str | None = None
+    findings: Sequence[str] = ()
+    doubts: Sequence[str] = ()
+    # What to do next.
+    if_skill: str = "Confirm it on a holdout that no trial has seen, before you trade it."
+    if_no_skill: str = (
+        "Do not trade on it. Try another idea or more data, knowing that each is one more trial."
+    )
 
 
 def outline_of(kind: str) -> Outline:

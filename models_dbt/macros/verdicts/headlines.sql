@@ -7,7 +7,7 @@
             *,
             {{ question_name() }} || case
                 when tickers > 1 then format(' on {:,} of {:,} tickers', tickers_with_skill, tickers)
-                when tries > 1 then format(' in {:,} of {:,} tries', skill, tries)
+                when tries > 1 then format(' in {:,} of {:,} trials', skill, tries)
                 else ''
             end as claim,
             case
@@ -39,7 +39,7 @@
             {{ in_a_row("list(claim order by question != 'money', question) filter (where skill > 0)") }} as claims,
             {{ answer('money', 'about_costs') }} as about_costs,
             case
-                when sum(lost_to_trials) = sum(skill) then 'none of it survives the earlier tries'
+                when sum(lost_to_trials) = sum(skill) then 'none of it survives the earlier trials'
                 when sum(faded) = sum(skill) then 'it has faded'
                 when sum(faded) > 0 then 'some of it has faded'
             end as doubt,

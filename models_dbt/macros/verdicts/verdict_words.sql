@@ -54,30 +54,51 @@
     end
 {%- endmacro %}
 
-{# What one row adds to its model's finding. NULL if there is nothing to say. #}
-{% macro remark() -%}
-    case when verdict = 'skill' or denied_by in ('baseline', 'first price', 'one day') or (
-        question in ('money', 'ranking') and verdict is not null and statistic is not null and n_periods >= fewest_periods
-    ) then concat_ws(
+{# Why one row's edge is in doubt, or was denied a verdict of skill. NULL if there is nothing to say. #}
+{% macro doubt_of_edge() -%}
+    nullif(concat_ws(
         ' ',
-        format('{}: {}.', {{ capitalised(question_name()) }}, {{ size_of_edge() }}),
-        case when verdict = 'skill' and p_holm >= 0.001 then format(
-            'Its p-value is {:.3f}{}.',
-            p_holm,
-            case when family_size > 1 then format(', corrected for {:,} tries', family_size) else '' end
-        ) end,
         case
             when faded and later_share <= 0 then 'It has faded: the later half of the test supplies none of it.'
             when faded then format('It has faded: the later half of the test supplies {:.0f}% of it.', 100 * later_share)
-            when verdict = 'skill' then 'It is still there in the later half.'
             when denied_by = 'baseline' then format('That is no clear gain on {}.', baseline)
             when denied_by = 'first price' and period = 'test day' then 'It does not hold at both prices.'
             when denied_by = 'first price' then format(
                 'It bets against the last move and does not hold from {}, so bid-ask bounce could explain it.', entry
             )
             when denied_by = 'one day' then format('It does not hold without {}.', best_day)
+            when denied_by = 'too good' then 'No honest forecast scores so high.'
+            when denied_by = 'no test' then 'No test was possible, as the forecasts or the outcomes hardly vary.'
+            when denied_by = 'too few periods' then format(
+                'A test needs at least {}, and this has {}.', {{ counted('fewest_periods', 'period') }}, n_periods
+            )
         end,
         case when verdict = 'skill' and best_year_share > 0.5 then format('{} alone supplies most of it.', best_year) end
+    ), '')
+{%- endmacro %}
+
+{# How large an edge one row's test could have missed. #}
+{% macro missable_edge() -%}
+    case question
+        when 'direction' then format('An edge under {:.1f} points could have been missed.', 100 * detectable)
+        when 'ranking' then format('A gain in AUC under {:.3f} could have been missed.', detectable)
+    end
+{%- endmacro %}
+
+{# What one row adds to its model's finding. NULL if there is nothing to say. #}
+{% macro remark() -%}
+    case when verdict = 'skill' or denied_by in ('baseline', 'first price', 'one day') or (
+        question in ('money', 'ranking') and verdict is not null and statistic is not null and n_periods >= fewest_periods
+    ) then concat_ws(
+        ' ',
+        format('{}: {}.', {{ capitalised(question_name()) }}, edge_in_words),
+        case when verdict = 'skill' and p_holm >= 0.001 then format(
+            'Its p-value is {:.3f}{}.',
+            p_holm,
+            case when family_size > 1 then format(', corrected for {:,} trials', family_size) else '' end
+        ) end,
+        case when verdict = 'skill' and not faded then 'It is still there in the later half.' end,
+        doubt_in_words
     ) end
 {%- endmacro %}
 
@@ -99,8 +120,7 @@
             else concat_ws(
                 ' ',
                 format('no evidence of skill in {}.', {{ span }}),
-                format('An edge under {:.1f} points could have been missed.', 100 * {{ answer('direction', 'detectable') }}),
-                format('A gain in AUC under {:.3f} could have been missed.', {{ answer('ranking', 'detectable') }})
+                string_agg(missable_in_words, ' ' order by question)
             )
         end,
         format(

@@ -84,13 +84,17 @@
             when n_periods < fewest_periods then 'too few periods'
             when is_refused then 'too good'
             when statistic is null then 'no test'
-            when p_main * family_size > 0.05 then null
+            when least(p_main * family_size, p_holm) > 0.05 then null
             when not beats_baseline or baseline_statistic < least(bar, without_best) then 'baseline'
             when first_price_statistic < least(bar, without_best) then 'first price'
             else 'one day'
         end as denied_by,
         coalesce(verdict = 'skill' and later_share < 0.25, false) as faded,
         case when verdict = 'skill' then {{ among_all_trials('p', 'workspace_trials_so_far') }} <= 0.05 end as survives_trials,
+        {{ question_name() }} as question_in_words,
+        {{ size_of_edge() }} as edge_in_words,
+        {{ doubt_of_edge() }} as doubt_in_words,
+        {{ missable_edge() }} as missable_in_words,
         later_share,
         best_year,
         best_year_share,

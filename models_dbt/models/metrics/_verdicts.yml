@@ -60,6 +60,13 @@ models:
         name: survives_trials
         description: >-
           For skill, whether it survives a correction for workspace_trials_so_far.
+      - &question_in_words {name: question_in_words, description: "The question, as a sentence names it."}
+      - &edge_in_words {name: edge_in_words, description: "The size of the edge, in words."}
+      - &doubt_in_words
+        name: doubt_in_words
+        description: >-
+          Why the edge is in doubt, or was denied a verdict of skill; NULL if there is nothing to say.
+      - &missable_in_words {name: missable_in_words, description: "How large an edge the test could have missed."}
       - &later_share
         name: later_share
         description: >-
@@ -115,6 +122,7 @@ models:
       *faded, *survives_trials, *later_share, *best_year, *best_year_share, *best_day, *main_statistic,
       *without_best, *baseline_statistic, *first_price_statistic, *score, *baseline, *cost_bps, *break_even_bps,
       *entry, *n_periods, *period, *fewest_periods, *trials_so_far, *workspace_trials_so_far, *unjudged_as,
+      *question_in_words, *edge_in_words, *doubt_in_words, *missable_in_words,
     ]
 
   - name: revenue_significance

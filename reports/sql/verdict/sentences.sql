@@ -1,4 +1,4 @@
 -- Verdicts in words
-select sentence, skills > 0 or too_good_to_be_true as is_notable from metrics.verdicts
+select sentence from metrics.verdicts
 where run_id = $run and ticker = coalesce($ticker, ticker) and not is_baseline
 order by too_good_to_be_true desc, skills desc, sentence asc

@@ -1,5 +1,4 @@
-select notes.message
+select message
 from results.notes
-inner join results.runs using (run_id)
-where notes.run_id = $run_id and notes.kind = 'failure' and runs.status = 'stopped'
-order by notes.rowid
+where run_id = $run_id and kind = 'failure'
+order by rowid

@@ -12,4 +12,4 @@ select
 from metrics.model_comparison
 semi join results.runs using (run_id, seed)
 where run_id = $run_id and fold_offset = 0
-order by ticker asc, horizon asc, r2_oos desc, model asc
+order by is_baseline asc, r2_oos desc, ticker asc, horizon asc, model asc

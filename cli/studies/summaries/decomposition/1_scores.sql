@@ -12,4 +12,4 @@ from metrics.price_errors as errors
 inner join metrics.model_comparison using (run_id, ticker, model)
 anti join results.twins using (run_id)
 where run_id = $run_id
-order by ticker, errors.mae, model
+order by errors.mae / errors.naive_mae, ticker, model

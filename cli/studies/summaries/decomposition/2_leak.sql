@@ -11,4 +11,4 @@ select
 from metrics.leak_worth
 inner join results.models using (run_id, model)
 where run_id = $run_id and not is_baseline
-order by ticker, whole_series_mae, model
+order by error_hidden desc, ticker asc, model asc

@@ -5,11 +5,9 @@ select
     accuracy,
     accuracy_se,
     auc,
-    log_loss,
-    gain_bps,
-    break_even_bps,
-    delayed_gain_bps
+    net_bps,
+    delayed_net_bps
 from metrics.minute_accuracy as scores
 inner join metrics.minute_economics using (run_id, ticker, model)
 where run_id = $run_id
-order by ticker asc, accuracy desc, model asc
+order by accuracy desc, ticker asc, model asc

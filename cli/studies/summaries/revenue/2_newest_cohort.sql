@@ -1,5 +1,5 @@
 select
-    chr(10) || format(
+    format(
         'The top of {:,} firms in cohort {}, as of {}. The score is a rank, not a chance.',
         n_test, cohort, decision_date
     ) as line

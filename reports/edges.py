@@ -1,0 +1,91 @@
+"""The size of the edge on each question, from its best trial, and the reasons to doubt it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from types import SimpleNamespace
+
+from foldhouse.wording import counted
+
+MEANINGS = {
+    "direction": "up or down",
+    "magnitude": "size of the move",
+    "money": "profit after transaction costs",
+}
+TOO_GOOD = "A score is higher than honest forecasts reach, which nearly always means a leak."
+
+
+@dataclass(frozen=True)
+class Edge:
+    """`best` is a row of sql/verdict/edges.sql."""
+
+    best: SimpleNamespace
+
+    @property
+    def question(self) -> str:
+        return self.best.question_in_words[0].upper() + self.best.question_in_words[1:]
+
+    @property
+    def meaning(self) -> str:
+        return MEANINGS.get(self.best.question, "")
+
+    @property
+    def has_skill(self) -> bool:
+        return self.best.with_skill > 0
+
+    @property
+    def answer(self) -> str:
+        best = self.best
+        if best.with_skill:
+            return f"skill in {best.with_skill:,} of {best.trials:,} trials" if best.trials > 1 else "skill"
+        return "worse than the benchmark" if best.worse == best.trials else "no evidence"
+
+    @property
+    def trial(self) -> str:
+        best, horizon = self.best, getattr(self.best, "horizon", 1)
+        where = f" on {best.ticker}" if best.tickers > 1 else ""
+        return f"{best.model}{where}" + (f", {horizon} days ahead" if horizon > 1 else "")
+
+    @property
+    def size(self) -> str:
+        best = self.best
+        which = f"Best of {best.trials:,}: {self.trial}" if best.trials > 1 else self.trial
+        return f"{which}, {best.edge_in_words or 'no score'}{self._p_value}."
+
+    @property
+    def _p_value(self) -> str:
+        p, family = self.best.p_holm, self.best.family_size
+        if p is None:
+            return ""
+        value = "p < 0.001" if p < 0.001 else f"p = {p:.3f}" if p < 0.1 else f"p = {p:.2f}"
+        return f" ({value}, corrected for {family:,} trials)" if family > 1 else f" ({value})"
+
+
+def doubts_about(edges: Sequence[Edge]) -> list[str]:
+    """The gravest first. Where there is skill, the doubt is whether it is real; else whether some was missed."""
+    found = [edge for edge in edges if edge.has_skill]
+    doubts = [TOO_GOOD] * any(edge.best.any_too_good for edge in edges)
+    questions: dict[tuple[str, str], list[str]] = {}
+    for edge in sorted(edges, key=lambda edge: not edge.has_skill):
+        if edge.best.doubt_in_words:
+            questions.setdefault((edge.trial, edge.best.doubt_in_words), []).append(
+                edge.best.question_in_words
+            )
+    doubts += [f"{trial} ({', '.join(asked)}): {doubt}" for (trial, doubt), asked in questions.items()]
+    if not found:
+        missable = [edge.best.missable_in_words for edge in edges if edge.best.missable_in_words]
+        return doubts + [f"No evidence is not proof of none. {' '.join(missable)}"] * bool(missable)
+    best = found[0].best
+    if lost := [edge.best.question_in_words for edge in found if not edge.best.survives_trials]:
+        made = counted(best.workspace_trials_so_far, "trial")
+        doubts.append(
+            f"Skill in {' and '.join(lost)} is not significant once all {made} made so far are counted."
+        )
+    if best.family_size > 1:
+        doubts.append(
+            f"The best of {best.family_size:,} trials is partly luck. Its p-value allows for that, "
+            "but its size does not, so expect less."
+        )
+    return [
+        *doubts,
+        "It is a back-test. The p-values cannot count ideas that were tried and dropped elsewhere.",
+    ]
