@@ -9,7 +9,7 @@ from foldhouse.wording import counted
 MEANINGS = {
     "direction": "up or down",
     "magnitude": "size of the move",
-    "money": "profit after transaction costs",
+    "money": "profit after costs",
 }
 TOO_GOOD = "A score is higher than honest forecasts reach, which nearly always means a leak."
 
@@ -57,7 +57,9 @@ class Edge:
         if p is None:
             return ""
         value = "p < 0.001" if p < 0.001 else f"p = {p:.3f}" if p < 0.1 else f"p = {p:.2f}"
-        return f" ({value}, corrected for {family:,} trials)" if family > 1 else f" ({value})"
+        if family > self.best.trials:  # on the page of one ticker among many
+            return f" ({value}, corrected for the run's {family:,} trials)"
+        return f" (corrected {value})" if family > 1 else f" ({value})"
 
 
 def doubts_about(edges: Sequence[Edge]) -> list[str]:
@@ -82,8 +84,7 @@ def doubts_about(edges: Sequence[Edge]) -> list[str]:
         )
     if best.family_size > 1:
         doubts.append(
-            f"The best of {best.family_size:,} trials is partly luck. Its p-value allows for that, "
-            "but its size does not, so expect less."
+            "The best of several trials is partly luck. Its p-value allows for that, but its size does not."
         )
     return [
         *doubts,

@@ -11,7 +11,6 @@ from foldhouse.reports.gate import stored_cause_of_stop
 from foldhouse.reports.notes import NoteGroup, grouped, tickers_in
 from foldhouse.reports.reader import Query, Reader, Scope
 from foldhouse.reports.studies.outline import Outline, outline_of
-from foldhouse.studies import STUDIES
 from foldhouse.warehouse.results.notes import LEFT_OUT, StoredNote, findings_of, notes_of
 from foldhouse.warehouse.results.runs import StoredRun
 from foldhouse.wording import counted, some_of
@@ -61,7 +60,9 @@ def scope_of(reader: Reader, outline: Outline) -> Scope:
 def verdict_of(reader: Reader, ticker: str | None = None) -> Verdict:
     """Of the whole run, or of one of its tickers."""
     run, outline = reader.run, outline_of(reader.run.study)
-    question = outline.ask(json.loads(run.settings)) or outline.question
+    # A study that borrows another's outline keeps its own question.
+    ask = outline.ask if run.study == outline.report else None
+    question = ask(json.loads(run.settings)) if ask else outline.question
     notes = notes_of(reader.warehouse, reader.run_id, ticker)
     if not run.has_results:
         return replace(_without_results(reader, question), notes=grouped(notes))
@@ -70,11 +71,10 @@ def verdict_of(reader: Reader, ticker: str | None = None) -> Verdict:
         return Verdict(question, headline, "plain", caveats_of(run), tested=totals, notes=grouped(notes))
 
     scope = {**scope_of(reader, outline), "ticker": ticker}
-    prefix = STUDIES[run.study].views if run.study in STUDIES else ""
 
     def query(name: str) -> Query:
         shared = Query.load(f"verdict/{name}", scope)
-        return replace(shared, sql=shared.sql.replace("from metrics.", f"from metrics.{prefix}", 1))
+        return replace(shared, sql=shared.sql.replace("from metrics.", f"from metrics.{outline.views}", 1))
 
     [(headline, tone)] = reader.answer(query("headline")).fetchall() or [("No verdict", "plain")]
     best = reader.answer(query("edges"))
@@ -85,6 +85,9 @@ def verdict_of(reader: Reader, ticker: str | None = None) -> Verdict:
         for note in notes
         if note.kind == kind and (kind != "survivors" or run.survivor_biased)
     ]
+    # A bias flatters, so it is the first thing to say of skill, and the last of none.
+    biases, own = list(map(str, doubting)), [*doubts_about(edges), *_lines(reader, outline.doubts, scope)]
+    is_flattered = run.leaky or any(edge.has_skill for edge in edges)
     twin = _twin_of(reader)
     return Verdict(
         question,
@@ -92,9 +95,9 @@ def verdict_of(reader: Reader, ticker: str | None = None) -> Verdict:
         tone,
         caveats_of(run),
         findings=_lines(reader, outline.findings, scope),
-        tested=_tested(reader, scope, f"{STUDIES[run.study].report if prefix else 'daily'}/data", notes),
+        tested=_tested(reader, scope, f"{outline.report if outline.views else 'daily'}/data", notes),
         edges=edges,
-        doubts=[*map(str, doubting), *doubts_about(edges), *_lines(reader, outline.doubts, scope)],
+        doubts=[*biases, *own] if is_flattered else [*own, *biases],
         next_step=_next_step(run, outline, edges, twin),
         notes=grouped(note for note in notes if note not in doubting),
         sentences=[sentence for (sentence,) in reader.answer(query("sentences")).fetchall()],

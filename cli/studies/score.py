@@ -76,7 +76,7 @@ def score(
     settings = ScoreSettings(
         file=str(file), units=unit, kind=holds, dated=day, cost_bps=cost, horizons=horizons
     )
-    print_run(workspace, flow.score(workspace, given, settings), report="daily")
+    print_run(workspace, flow.score(workspace, given, settings))
 
 
 def _chosen(option: str, value: str | None, choices: type[Choice]) -> Choice | None:

@@ -11,8 +11,8 @@ from pathlib import Path
 from foldhouse.cli.console import print_lines, print_rows
 from foldhouse.reports.notes import NoteGroup, grouped
 from foldhouse.reports.reader import Reader, reading
+from foldhouse.reports.studies.outline import outline_of
 from foldhouse.reports.verdict import caveats_of, verdict_of
-from foldhouse.studies import STUDIES
 from foldhouse.warehouse.results.notes import notes_of
 from foldhouse.warehouse.results.runs import StoredRun, stored_run
 from foldhouse.warehouse.store import connect
@@ -23,8 +23,7 @@ SUMMARIES = Path(__file__).with_name("summaries")
 MOST_ROWS, MOST_DOUBTS, MOST_NOTES = 6, 3, 5
 
 
-def print_run(workspace: Workspace, run_id: str, report: str | None = None) -> None:
-    """`report` is for a run that is of no study."""
+def print_run(workspace: Workspace, run_id: str) -> None:
     with reading(workspace, run_id) as reader:
         run, verdict = reader.run, verdict_of(reader)
         print_lines(["", verdict.question, f"{verdict.headline}.", *verdict.findings, *caveats_of(run)])
@@ -32,7 +31,7 @@ def print_run(workspace: Workspace, run_id: str, report: str | None = None) -> N
             with reading(workspace, verdict.twin) as honest:
                 print_lines([f"Without the leak (run {verdict.twin}): {verdict_of(honest).headline}."])
         print_lines(["", f"{_name(run)}. {verdict.tested}"])
-        for file in sorted((SUMMARIES / (report or STUDIES[run.study].report)).glob("*.sql")):
+        for file in sorted((SUMMARIES / outline_of(run.study).report).glob("*.sql")):
             _print_query(reader, file.read_text(encoding="utf-8"))
     print_lines(
         [

@@ -21,7 +21,7 @@ def refresh(
     workspace = workspace_of(context)
     done = refresh(workspace, options.given_settings(context, "daily"))
     if done.run_id:
-        print_run(workspace, done.run_id, report="refresh")
+        print_run(workspace, done.run_id)
     elif not done.failures:
         print("Nothing is new since the last refresh.")
     if done.stale:

@@ -22,10 +22,7 @@ from foldhouse.reports.units import (
 )
 
 
-def ask(settings: Mapping[str, Any]) -> str | None:
-    """A file of forecasts keeps its own question."""
-    if "file" in settings:
-        return None
+def ask(settings: Mapping[str, Any]) -> str:
     target = {"excess": "return over the market"}.get(name := settings.get("target", "return"), name)
     *shorter, longest = settings.get("horizons") or [1]
     if longest == 1:

@@ -106,7 +106,7 @@ OUTLINE = replace(
     ],
     many_tickers=[Section(LEAK.heading, [LEAK_WORTH]), *daily.ACROSS_TICKERS],
     other_run="decomposition/twin",
-    ask=lambda settings: None,
+    ask=None,
     headline="decomposition/headline",
     findings=["decomposition/findings"],
 )

@@ -8,10 +8,10 @@ from typing import Any
 from foldhouse.reports.exhibits import Section, Table
 from foldhouse.studies import STUDIES
 
-# The runs that are of no study: their question, and their module in this folder.
+# The runs that are of no study: their question, report and views, as in STUDIES.
 OTHER_RUNS = {
-    "score": ("Are these forecasts real?", "daily"),
-    "refresh": ("How do the forecasts fare on days that nobody had seen?", "refresh"),
+    "score": ("Are these forecasts real?", "daily", ""),
+    "refresh": ("How do the forecasts fare on days that nobody had seen?", "refresh", ""),
 }
 
 
@@ -20,7 +20,10 @@ class Outline:
     """A run of one ticker has one page. With several, `one_ticker` moves to pages of their own."""
 
     comparison: Sequence[Table] = ()
+    # These three come from STUDIES.
     question: str = "Is the data fit to use?"
+    report: str = ""
+    views: str = ""
     one_ticker: Sequence[Section] = ()
     many_tickers: Sequence[Section] = ()
     whole_run: Sequence[Section] = ()
@@ -28,7 +31,7 @@ class Outline:
     tickers: str | None = None
     other_run: str | None = None
     # The top of the page. `ask` words the question from a run's settings, where the study's own would be untrue.
-    ask: Callable[[Mapping[str, Any]], str | None] = lambda settings: None
+    ask: Callable[[Mapping[str, Any]], str] | None = None
     # Queries whose rows are sentences: one that takes the headline's place, those under it, and reasons for doubt.
     headline: str | None = None
     findings: Sequence[str] = ()
@@ -42,8 +45,12 @@ class Outline:
 
 def outline_of(kind: str) -> Outline:
     """`kind` is the column `study` of results.runs."""
-    known = OTHER_RUNS | {name: (entry.question, entry.report) for name, entry in STUDIES.items()}
+    known = OTHER_RUNS | {
+        name: (entry.question, entry.report, entry.views) for name, entry in STUDIES.items()
+    }
     if kind not in known:
         return Outline()
-    question, module = known[kind]
-    return replace(pkgutil.resolve_name(f"{__package__}.{module}:OUTLINE"), question=question)
+    question, report, views = known[kind]
+    return replace(
+        pkgutil.resolve_name(f"{__package__}.{report}:OUTLINE"), question=question, report=report, views=views
+    )

@@ -51,7 +51,7 @@ def test_a_run_stores_every_table_and_a_leak_then_stops_the_next_one(market, fol
     [(first, _), (second, status)] = query("select run_id, status from results.runs order by run_id")
     assert status == "stopped"
     page = (market.reports / second / "quality.html").read_text()
-    assert "Stopped by the gate" in page
+    assert "Stopped: a leak in" in page
     assert "newly fails" in page
     assert "&lt;b&gt;x&lt;/b&gt;" in page
     assert "<b>x</b>" not in page

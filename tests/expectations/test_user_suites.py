@@ -45,9 +45,7 @@ def test_a_fault_that_a_built_in_suite_finds_stops_the_run_and_shows_in_the_repo
     stopped = foldhouse(*RUN)
     assert stopped.status == 3 and f"(rsi_14 is from 0 to 100), first for A on {first}" in stopped.err
     assert query(FAILED) == [("row_contract", "features.daily (rsi_14 is from 0 to 100)", count, first)]
-    assert "Stopped by the gate" in newest_page(market) and '<th class="number">rsi_14</th>' in newest_page(
-        market
-    )
+    assert "Stopped: rows that fail" in newest_page(market) and 'data-column="rsi_14"' in newest_page(market)
 
 
 def test_a_new_suite_stops_a_run_that_stood_and_is_kept_by_a_backup(market, foldhouse, query, tmp_path):

@@ -153,7 +153,7 @@ def test_closes_alone_are_studied_and_a_short_ticker_is_named(foldhouse):
     assert outcome.status == 0
     assert "SHORT is too short" in outcome.out
     assert "BARE: Left out open, high, low, wvad, ad_line, chaikin_oscillator, obv, cci" in outcome.out
-    assert "BARE, ssa_svr: no evidence" in outcome.out
+    assert "Direction: no evidence. ssa_svr" in outcome.out
 
 
 def test_a_run_repeats_exactly_without_the_cache(foldhouse):

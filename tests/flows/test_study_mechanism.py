@@ -39,7 +39,7 @@ def test_it_gets_the_command_dask_a_report_rerun_the_cache_a_deployment_and_the_
         drawing.setenv("FOLDHOUSE_REPORTS__DRAW", "true")
         first = foldhouse("run", "tiny", "--first-window", 150, "--set", f"cluster.address={address}")
     assert first.status == 0 and "with 1 worker(s)" in first.err, first.err
-    assert "ridge: no evidence of skill in 252 days" in first.out
+    assert "No evidence of skill" in first.out and "252 days" in first.out
     [page] = market.reports.glob("*/index.html")
     assert "Does the gap tell?" in page.read_text()
     assert "every prediction is identical" in foldhouse("rerun", "latest").out

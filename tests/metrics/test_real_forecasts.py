@@ -24,7 +24,7 @@ def test_views_equal_their_oracles_on_real_forecasts(foldhouse, workspace, draft
 
     outcome = foldhouse("score", tmp_path / "AAPL.csv")
 
-    assert "AAPL, forecast: no evidence of skill in 2,584 days. An edge under 2." in outcome.out
+    assert all(words in outcome.out for words in ("No evidence of skill.", "2,584 days", "An edge under 2."))
     with store.connect(workspace) as connection:
         predictions = connection.sql(
             "from results.predictions join results.models using (run_id, model)"

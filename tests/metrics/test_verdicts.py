@@ -34,7 +34,8 @@ def evidence(stored, rows, **labels):
 def test_no_evidence_states_the_edge_that_could_have_been_missed(stored):
     row = verdict(stored, peeking(0))
     assert row.sentence.startswith(
-        "A (simulated), mine: no evidence of skill in 2,520 days. An edge under 2.6 points could have been missed."
+        "A (simulated), mine: no evidence of skill in 2,520 days. "
+        "An edge under 2.6 points of hit rate could have been missed."
     )
     textbook = (stats.norm.isf(0.05) + stats.norm.ppf(0.8)) / 2 / 2520**0.5
     assert row.detectable_edge == pytest.approx(textbook, rel=0.05)

@@ -61,10 +61,10 @@ def stored(tmp_path_factory):
 
 @pytest.fixture(scope="package")
 def drawn(stored):
-    for run_id in ("one", "many", "whole", "revenue", "minute", "stopped", "thin"):
-        write_quality_report(stored, run_id)
+    for run_id in ("one", "many", "whole", "causal", "revenue", "minute", "stopped", "thin"):
         with reading(stored, run_id) as reader:
             write_run_report(stored, reader, 1, ["../x", "<b>x</b>"] if run_id == "many" else [])
+        write_quality_report(stored, run_id)
     for first, second in [("level", "one"), ("revenue", "second_revenue"), ("minute", "second_minute")]:
         write_comparison(stored, first, second)
     write_run_list(stored)

@@ -49,6 +49,13 @@ from results.runs, (
 ) as names (run_id, study, status)
 where runs.run_id = 'one';
 
+insert into quality.checks values ('stopped', 'truncation', 'tomorrow', false, 'stop', 900, 151, '2010-03-16', null);
+insert into results.notes by name
+select 'stopped' as run_id, 'failure' as kind, 'Your feature `tomorrow` uses future data.' as message;
+insert into results.notes by name
+select 'many' as run_id, unnest(['held_back', 'no_target', 'no_target']) as kind, unnest(['Z', '../x', '<b>x</b>']) as ticker,
+    unnest(['Z is held back.', 'Two days have no target.', 'Nine days have no target.']) as message;
+
 -- The revenue study. The newest cohort has no outcomes.
 create temp view cohorts as
 select run_id, cohort from results.runs, range(2017, 2024) as years (cohort) where study = 'revenue';

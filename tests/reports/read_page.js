@@ -22,11 +22,13 @@
     reading: figure.querySelector("figcaption p").textContent,
     badges: all(figure, ".badge"),
     sql: figure.querySelector("pre").textContent,
+    help: [...figure.querySelectorAll("th")].map((heading) => heading.title),
     texts: all(figure, "svg text"),
-    columns: all(figure, "th"),
+    columns: [...figure.querySelectorAll("th")].map((heading) => heading.dataset.column),
     rows: [...figure.querySelectorAll("tbody tr")].map((row) => all(row, "td")),
   }));
   const links = [...document.links].filter((link) => !link.hash).map((link) => decodeURIComponent(link.pathname));
   const [headline] = all(document, "h1");
-  return { faults, exhibits, links, headline, text: document.body.textContent, bold: all(document, "b") };
+  const opening = Object.fromEntries([...document.querySelectorAll(".opening > dd")].map((part) => [part.id, part.innerText]));
+  return { faults, exhibits, links, headline, opening, text: document.body.textContent, bold: all(document, "b") };
 }

@@ -1,4 +1,4 @@
-"""Every kind of page, in a real browser at the width of a phone."""
+"""Every kind of page, in a real browser on a phone and a desktop, light and dark."""
 
 import signal
 import subprocess
@@ -15,6 +15,8 @@ from foldhouse.studies import STUDIES
 from foldhouse.warehouse.store import connect
 
 PHONE = {"width": 360, "height": 740}
+SCREENS = [(390, "light"), (390, "dark"), (1280, "dark"), (1280, "light")]
+CHECK_LAYOUT = (Path(__file__).parent / "check_layout.js").read_text()
 READ_PAGE = (Path(__file__).parent / "read_page.js").read_text()
 
 
@@ -40,7 +42,13 @@ def pages(browser, drawn):
     seen = {}
     for path in sorted(drawn.reports.rglob("*.html")):
         tab, trouble = visit(browser, path.as_uri(), viewport=PHONE)
-        seen[path.relative_to(drawn.reports).as_posix()] = tab.evaluate(READ_PAGE) | {"trouble": trouble}
+        page, layout = tab.evaluate(READ_PAGE), []
+        for width, theme in SCREENS:
+            tab.set_viewport_size({"width": width, "height": 800})
+            tab.emulate_media(color_scheme=theme)
+            tab.evaluate("() => new Promise(requestAnimationFrame)")
+            layout += [f"{width} px, {theme}: {fault}" for fault in tab.evaluate(CHECK_LAYOUT)]
+        seen[path.relative_to(drawn.reports).as_posix()] = page | {"trouble": trouble, "layout": layout}
         tab.close()
     return seen
 
@@ -59,13 +67,58 @@ def gathered(pages, key):
 
 
 def test_every_page_loads_with_no_error_no_request_and_no_dead_link(pages):
-    assert len(pages) == 21
+    assert len(pages) == 23
     assert gathered(pages, "trouble") == {}
     assert [link for page in pages.values() for link in page["links"] if not Path(link).exists()] == []
 
 
 def test_no_text_of_a_figure_overlaps_is_clipped_or_is_too_small_on_a_phone(pages):
     assert gathered(pages, "faults") == {}
+
+
+def test_no_cell_is_covered_or_clipped_and_what_is_hidden_is_counted_on_any_screen(pages):
+    assert gathered(pages, "layout") == {}
+
+
+@pytest.mark.parametrize(
+    ("style", "fault"),
+    [
+        ("td { max-width: 1rem }", "covered or clipped"),
+        (".pinned:is(td) { position: relative; left: 2rem }", "under another heading"),
+        (".pager { display: none }", "hidden columns are not counted"),
+        (".more { display: none }", "hidden rows are not counted"),
+        (":root { --muted: #cccccc }", "is faint"),
+    ],
+)
+def test_the_layout_check_finds_a_planted_fault(browser, drawn, style, fault):
+    tab, _ = visit(browser, (drawn.reports / "revenue" / "index.html").as_uri(), viewport=PHONE)
+    tab.add_style_tag(content=style + " th { max-width: 1rem }" * ("max-width" in style))
+    assert any(fault in found for found in tab.evaluate(CHECK_LAYOUT))
+
+
+def test_every_page_is_reached_from_the_run_list_and_leads_back(pages, drawn):
+    def linked(name):
+        return {Path(link).relative_to(drawn.reports).as_posix() for link in pages[name]["links"]}
+
+    near = linked("index.html")
+    assert near.union(*map(linked, near)) == set(pages)
+    assert [name for name in pages if "index.html" not in linked(name)] == ["index.html"]
+
+
+def test_a_long_table_unfolds_and_filters(browser, drawn):
+    tab, _ = visit(browser, (drawn.reports / "revenue" / "index.html").as_uri(), viewport=PHONE)
+    table, rows = tab.locator("#candidates"), tab.locator("#candidates tbody tr:visible")
+    total = table.locator("tbody tr").count()
+    assert rows.count() == 20 < total
+    table.get_by_role("searchbox").fill("<b>X")
+    assert rows.count() == 1
+    table.get_by_role("searchbox").fill("")
+    table.get_by_role("button", name=f"Show {total - 20} more rows").click()
+    assert rows.count() == total
+
+
+def test_the_theme_needs_no_light_dark_function(drawn):
+    assert "light-dark(" not in (drawn.reports / "one" / "index.html").read_text()
 
 
 def test_every_exhibit_is_shown_with_a_sentence_and_every_figure_is_saved_twice(pages, drawn):
@@ -132,7 +185,7 @@ def test_a_hostile_name_stays_text_and_stays_inside_the_folder(pages, drawn):
     for ticker in ("<b>x</b>", "../x"):
         assert f"{ticker} (simulated), ridge" in pages[f"many/tickers/{file_name(ticker)}.html"]["text"]
         assert (drawn.reports / "many" / "figures" / file_name(ticker) / "r2.png").exists()
-    runs = {"one", "many", "whole", "revenue", "minute", "stopped", "thin"}
+    runs = {"one", "many", "whole", "causal", "revenue", "minute", "stopped", "thin"}
     assert {path.name for path in drawn.reports.iterdir()} == {*runs, "comparisons", "index.html"}
     assert {path.name for path in drawn.root.parent.iterdir()} == {"workspace"}
 
@@ -140,9 +193,9 @@ def test_a_hostile_name_stays_text_and_stays_inside_the_folder(pages, drawn):
 def test_a_page_opens_with_its_verdict_and_labels_every_exhibit(pages):
     assert pages["one/index.html"]["headline"] == "No evidence of skill, on simulated data"
     assert pages["revenue/index.html"]["headline"] == "No evidence of skill, on simulated data"
-    assert pages["stopped/index.html"]["headline"].startswith("Stopped by the gate")
+    assert pages["stopped/index.html"]["headline"] == "Stopped: a leak in tomorrow"
     whole = pages["whole/index.html"]
-    assert whole["headline"].startswith("No verdict: this run saw the future")
+    assert "LEAKY: this protocol" in whole["text"]
     assert whole["exhibits"][0]["title"] == "Causal against whole-series"
     assert all(item["badges"] == ["SIMULATED", "LEAKY"] for item in whole["exhibits"])
     assert exhibit(pages["one/index.html"], "illustration")["title"].startswith("ILLUSTRATION")
@@ -162,7 +215,7 @@ def test_a_table_sorts_by_number_both_ways_with_empty_cells_last(browser, drawn)
     tab, _ = visit(browser, (drawn.reports / "one" / "index.html").as_uri())
     for column, place in (("r2_oos", 7), ("pt_p", 6)):
         for descending in (False, True):
-            tab.locator("#scores").get_by_role("button").filter(has_text=column).click()
+            tab.locator(f"#scores th[data-column={column}] button").click()
             cells = tab.locator(f"#scores td:nth-child({place})").all_text_contents()
             filled = sorted(filter(None, cells), key=float, reverse=descending)
             assert cells == filled + [""] * (column == "pt_p")

@@ -1,5 +1,6 @@
 """A run's notes in words, with the tickers that share one gathered together."""
 
+import re
 from typing import NamedTuple, Protocol
 
 from foldhouse.warehouse.db.queries import Queries
@@ -26,7 +27,7 @@ class StoredNote(NamedTuple):
     tickers: list[str]
 
     def __str__(self) -> str:
-        unnamed = [ticker for ticker in self.tickers if ticker not in self.message]
+        unnamed = [t for t in self.tickers if not re.search(rf"(?<![\w^]){re.escape(t)}(?!\w)", self.message)]
         return f"{some_of(unnamed, NAMED_TICKERS)}: {self.message}" if unnamed else self.message
 
 

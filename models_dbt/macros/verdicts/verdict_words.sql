@@ -80,7 +80,7 @@
 {# How large an edge one row's test could have missed. #}
 {% macro missable_edge() -%}
     case question
-        when 'direction' then format('An edge under {:.1f} points could have been missed.', 100 * detectable)
+        when 'direction' then format('An edge under {:.1f} points of hit rate could have been missed.', 100 * detectable)
         when 'ranking' then format('A gain in AUC under {:.3f} could have been missed.', detectable)
     end
 {%- endmacro %}
