@@ -29,6 +29,8 @@ OPTIONAL = {
     "public_by_then": "no market series is loaded",
     "stack_saw_earlier_folds": "no stack was fitted",
     "label_truncation": "the filings span one year, so no label is known yet",
+    "rank_correlation": "too few outcomes are known to tell a leak from chance",
+    "outcomes_known": "nothing was fitted",
     "macro_truncation": "no macro series is loaded",
 }
 

@@ -19,11 +19,16 @@ FINDINGS = {
         "because an adjusted price or volume has all later splits in it."
     ),
     "correlation": "{what} all but gives away the next return of {tickers}: their correlation is {correlation:.2f}.",
+    "future_members": (
+        "{what} uses future data: its value{where} depends on stocks that joined the universe only later."
+    ),
+    "rank_correlation": "{what} all but gives away the coming returns: their rank correlation is {correlation:.2f}.",
     "future_swap": "Model {subject} uses future data: its forecast{where} changes when what follows is made up.",
     "public_by_then": "A value of {subject} was used before it was public{where}.",
     "whitelist": "The column {subject} is missing from the features, or is not on their list.",
 }
 REMEDIES = {
+    "future_members": "Compare a stock with that day's members alone: join staging.universe_days.",
     "later_split": "Use a ratio, such as close / last_close, or the prices as traded in staging.traded_bars.",
     "future_swap": "Fit scalers and all else on the training rows alone, and forecast each row by itself.",
 }

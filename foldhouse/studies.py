@@ -40,4 +40,5 @@ STUDIES = {
     ),
     "minute": _built_in("minute", "Which way is the next one-minute bar?", views="minute_"),
     "decomposition": _built_in("decomposition", "Do SSA, VMD and a BiGRU forecast tomorrow's close?"),
+    "ranking": _built_in("ranking", "Which stocks will beat their peers?", views="ranking_"),
 }

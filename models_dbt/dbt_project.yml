@@ -28,6 +28,7 @@ models:
       macro: { +tags: macro }
       daily: { +tags: bars }
       market: { +tags: daily }
+      ranking: { +tags: ranking }
       revenue: { +tags: revenue }
     quality:
       +schema: quality
@@ -41,6 +42,7 @@ models:
       revenue: { +tags: revenue }
     targets:
       +schema: targets
+      ranking: { +tags: ranking }
       minute: { +tags: minute }
       daily: { +tags: daily }
       revenue: { +tags: revenue }

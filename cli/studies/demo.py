@@ -22,6 +22,7 @@ def demo(context: typer.Context) -> None:
     for name in STUDIES:
         if settings := study_class(name).demo(workspace):
             print_run(workspace, run_afresh(workspace, settings))
+            study_class(name).after_demo(workspace)
     place = f"-w {shlex.quote(str(workspace.root))} " if context.find_root().params["workspace"] else ""
     print(f'\nTry: foldhouse {place}sql "{QUERY}"')
 

@@ -39,7 +39,12 @@ Device = Annotated[
 Horizons = Annotated[
     list[str] | None, typer.Option("--horizon", metavar="DAYS", help="Repeatable. [default: 1]")
 ]
+Signals = Annotated[
+    list[str] | None,
+    typer.Option("--signal", metavar="NAME", help="Rank by this feature, or by each of a set. Repeatable."),
+]
 SHARED = {
+    "signals": Signals,
     "tickers": Tickers,
     "models": Models,
     "start": Start,

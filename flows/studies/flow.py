@@ -82,8 +82,10 @@ def _tested(run: Run, draft: Draft) -> Draft:
 
 def probe_training(run: Run, study: Study[Any]) -> Run:
     """A user's model runs here and may hang, so no lock is held."""
-    checks, probe = list(study.check_rows(run, run.rows)), study.probe(run.rows)
-    run.gate(checks + check_forecasts_ignore_future(probe.forecasts, probe.cuts, probe.dates), study.declares)
+    checks = list(study.check_rows(run, run.rows))
+    if probe := study.probe(run.rows):
+        checks += check_forecasts_ignore_future(probe.forecasts, probe.cuts, probe.dates)
+    run.gate(checks, study.declares)
     return run
 
 

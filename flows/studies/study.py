@@ -44,8 +44,8 @@ class Study(ABC, Generic[Settings]):
         """Under the writers' lock: call `dbt.build`, pass further checks to `run.gate`, and freeze the rows."""
 
     @abstractmethod
-    def probe(self, rows: FrozenRows) -> Probe:
-        """A small slice of the rows, on which the gate tries the training code."""
+    def probe(self, rows: FrozenRows) -> Probe | None:
+        """A small slice of the rows, on which the gate tries the training code. None if nothing is fitted."""
 
     def check_rows(self, run: Run, rows: FrozenRows) -> Iterable[Check]:
         """Further checks that need only the frozen rows, and so hold no lock."""
@@ -71,3 +71,8 @@ class Study(ABC, Generic[Settings]):
     def demo(cls, workspace: Workspace) -> Settings | None:
         """Load what the demo needs, with no network, and give the settings that it runs."""
         return None
+
+    @classmethod
+    def after_demo(cls, workspace: Workspace) -> None:
+        """Take out again whatever of that would be in a user's way."""
+        return

@@ -1,6 +1,5 @@
 """The daily refresh and the live record, on a clock that the tests move."""
 
-import shutil
 from datetime import UTC
 
 import numpy as np

@@ -41,7 +41,7 @@ class FrozenRows:
         """Features and targets, in the order in which they were frozen: by ticker, horizon and date."""
         span = [("ticker", ">=", min(tickers)), ("ticker", "<=", max(tickers))]
         features, targets = (
-            pq.read_table(self._file(name), filters=span).to_pandas(date_as_object=False)
+            pq.read_table(self.file(name), filters=span).to_pandas(date_as_object=False)
             for name in ("features", "targets")
         )
         return features, targets
@@ -51,9 +51,9 @@ class FrozenRows:
 
     def _read(self, query: str, name: str) -> pd.DataFrame:
         with open_database() as connection:
-            return connection.execute(query, {"file": str(self._file(name))}).df()
+            return connection.execute(query, {"file": str(self.file(name))}).df()
 
-    def _file(self, name: str) -> Path:
+    def file(self, name: str) -> Path:
         file = self.folder / f"{name}.parquet"
         if not file.exists():
             raise InputError(f"The run's frozen rows are gone from {self.folder}.")

@@ -15,7 +15,6 @@ from jinja2.sandbox import SandboxedEnvironment
 
 from foldhouse.errors import InputError
 from foldhouse.models_dbt import PROJECT
-from foldhouse.warehouse.build.sandbox import READABLE, Sandbox
 from foldhouse.user_code import forget_modules
 from foldhouse.warehouse.build.python_features import FeatureFunction
 from foldhouse.warehouse.build.sandbox import READABLE, Sandbox, readable_rows

@@ -1,8 +1,7 @@
 {# For each row of `firms`, the median growth of the other firms in `peers` that share the first `digits` of its
    industry code, end their year within 92 days of it, and had filed by its known_on. Each firm must be in `peers`.
 
-   Firms with the same industry, year end and known_on share one window, which is sorted once. Taking a firm out
-   moves the middle by at most one place, so three values of the window give every member's median. #}
+   Firms with the same industry, year end and known_on share one window, which is sorted once. #}
 {% macro peer_medians(firms, peers, digits) -%}
     {%- set industry = 'sic // ' ~ 10 ** (4 - digits) -%}
     with windows as (
@@ -40,33 +39,32 @@
             period_end,
             known_on,
             count(*) - 1 as peer_count,
-            list_sort(list(growth))[count(*) // 2:count(*) // 2 + 2] as middle
+            {{ middle_values('growth') }} as middle
         from votes
         group by industry, period_end, known_on
-    ),
-
-    without_self as (
-        select
-            firm.cik,
-            firm.month_end,
-            middles.peer_count,
-            if(firm.growth <= middle[1], middle[2], middle[1]) as lower_middle,
-            if(firm.growth <= middle[2], middle[3], middle[2]) as upper_middle
-        from {{ firms }} as firm
-        inner join middles
-            on
-                firm.{{ industry }} = middles.industry
-                and firm.period_end = middles.period_end
-                and firm.known_on = middles.known_on
     )
 
     select
-        cik,
-        month_end,
-        peer_count,
-        case
-            when peer_count % 2 = 1 then lower_middle
-            when peer_count > 0 then (lower_middle + upper_middle) / 2
-        end as peer_median
-    from without_self
+        firm.cik,
+        firm.month_end,
+        middles.peer_count,
+        {{ median_without('firm.growth', 'middle', 'peer_count') }} as peer_median
+    from {{ firms }} as firm
+    inner join middles
+        on
+            firm.{{ industry }} = middles.industry
+            and firm.period_end = middles.period_end
+            and firm.known_on = middles.known_on
+{%- endmacro %}
+
+{# Taking one member out of a group moves its middle by at most one place, so three values give every member's median. #}
+{% macro middle_values(column) -%}
+    list_sort(list({{ column }}))[count(*) // 2:count(*) // 2 + 2]
+{%- endmacro %}
+
+{# The median of a member's `peers`, which are the others in its group, from the group's `middle_values`. #}
+{% macro median_without(own, middle, peers) -%}
+    {%- set lower = 'if(' ~ own ~ ' <= ' ~ middle ~ '[1], ' ~ middle ~ '[2], ' ~ middle ~ '[1])' -%}
+    {%- set upper = 'if(' ~ own ~ ' <= ' ~ middle ~ '[2], ' ~ middle ~ '[3], ' ~ middle ~ '[2])' -%}
+    case when {{ peers }} % 2 = 1 then {{ lower }} when {{ peers }} > 0 then ({{ lower }} + {{ upper }}) / 2 end
 {%- endmacro %}

@@ -2,6 +2,6 @@
 select
     exists (
         from meta.loads
-        where error is null and kind != 'sec' and source not in ($demo_source, 'simulation')
+        where error is null and kind not in ('sec', 'remove') and source not in ($demo_source, 'simulation')
     )
     or exists (from raw.sec_filings where not simulated) as holds_own_data

@@ -1,10 +1,6 @@
--- How much of the universe a run trained or tested on, between its first day and its last.
+-- How much of the universe is in studied_days, between its first day and its last: in all, and then in each year.
 with studied as (
-    select distinct
-        ticker,
-        feature_date as date
-    from results.outcomes
-    where run_id = $run_id
+    select distinct * from studied_days
 ),
 
 -- The days of each market are those on which any studied ticker of it has a bar.
@@ -46,20 +42,25 @@ member_days as (
 members as (
     select
         ticker,
+        year(date) as year_number,
         count(*) as days,
         count(studied.date) as days_studied,
         min(leaves_on) as leaves_on
     from member_days
     left join studied using (ticker, date)
-    group by ticker
+    group by grouping sets ((ticker), (ticker, year_number))
 )
 
 select
+    year_number,
     count(*) as members,
     count(*) filter (where days_studied = 0) as absent,
     -- A list that was saved on one day often ends every spell on that day.
     count(*) filter (where leaves_on < least(
         (select max(studied.date) from studied), (select max(spells.last_day) from spells)
     )) as leavers,
-    coalesce(sum(days_studied) / sum(days), 0) as share
+    sum(days) as member_days,
+    sum(days_studied) as days_studied
 from members
+group by year_number
+order by year_number nulls first

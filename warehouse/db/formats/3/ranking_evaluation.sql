@@ -2,8 +2,8 @@
 create table results.ranking_member_days (
     run_id varchar not null, -- The run.
     year integer not null, -- The calendar year.
-    member_days bigint not null, -- Members of the universe, summed over the trading days.
-    priced_days bigint not null -- Those with a usable bar.
+    member_days bigint not null, -- Members of the universe, summed over the decision dates.
+    priced_days bigint not null -- Those with a price.
 );
 
 -- One row per ranking run and decision date: its holding period, and the stocks that could not be traded.

@@ -1,0 +1,1 @@
+"""The ranking study: one score for every stock on each decision date."""

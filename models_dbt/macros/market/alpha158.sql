@@ -1,0 +1,90 @@
+{# Qlib's Alpha158 (Yang et al. 2020): each name with its SQL and its description. #}
+
+{% macro alpha158_of_the_day() -%}
+    {%- set shapes = {
+        'kmid': ['close - open', 'The close less the open'],
+        'kup': ['high - greatest(open, close)', 'The upper shadow of the candle'],
+        'klow': ['least(open, close) - low', 'The lower shadow of the candle'],
+        'ksft': ['2 * close - high - low', 'Twice the close less the high and the low'],
+    } -%}
+    {%- set found = {'klen': ['(high - low) / open', 'The range of the day, over the open']} -%}
+    {%- for name, (sql, words) in shapes.items() -%}
+        {%- do found.update({
+            name: ['(' ~ sql ~ ') / open', words ~ ', over the open'],
+            name ~ '2': ['(' ~ sql ~ ') / greatest(high - low, 1e-9 * close)', words ~ ', over the range of the day'],
+        }) -%}
+    {%- endfor -%}
+    {%- for name in ['open', 'high', 'low'] -%}
+        {%- do found.update({name ~ '0': [name ~ ' / close', 'The ' ~ name ~ ' over the close']}) -%}
+    {%- endfor -%}
+    {%- do found.update({'vwap0': ['(high + low + close) / 3 / close', 'The mean of high, low and close, over the close']}) -%}
+    {{ return(found) }}
+{%- endmacro %}
+
+{# In the SQL, @ stands for the window's length. The model gives the columns that it reads. #}
+{% macro alpha158_over_days() -%}
+    {{ return({
+        'roc': ['close_ago@ / close', 'The close @ days ago over the close'],
+        'ma': ['mean@ / close', 'The mean close of @ days over the close'],
+        'std': ['sd@ / close', 'The standard deviation of @ closes over the close'],
+        'beta': ['slope@ / close', 'The slope of a line through @ closes, over the close'],
+        'rsqr': [
+            'if(moves@, slope@ * slope@ * n@ * (n@ + 1) / 12 / (sd@ * sd@), null)', 'The R2 of a line through @ closes'
+        ],
+        'resi': ['1 - (mean@ + slope@ * (n@ - 1) / 2) / close', 'How far the close is above a line through @ closes'],
+        'max': ['top@ / close', 'The highest price of @ days over the close'],
+        'min': ['bottom@ / close', 'The lowest price of @ days over the close'],
+        'qtlu': ['fifths@[2] / close', 'The 80th percentile of @ closes over the close'],
+        'qtld': ['fifths@[1] / close', 'The 20th percentile of @ closes over the close'],
+        'rank': ['(place@ / n@ + share_up_to@) / 2', 'The percentile of the close among @ closes'],
+        'rsv': [
+            '(close - bottom@) / greatest(top@ - bottom@, 1e-9 * close)', 'Where the close lies in the range of @ days'
+        ],
+        'imax': ['(top_bar@ - bar_number + n@) / @', 'How late in @ days the highest price came'],
+        'imin': ['(bottom_bar@ - bar_number + n@) / @', 'How late in @ days the lowest price came'],
+        'imxd': ['(top_bar@ - bottom_bar@) / @', 'How much later than the lowest price of @ days the highest came'],
+        'corr': ['if(moves@, with_volume@, null)', 'The correlation of the close with log volume over @ days'],
+        'cord': ['if(moves@, with_volume_change@, null)', 'The correlation of returns with changes in volume over @ days'],
+        'cntp': ['ups@ / n@', 'The share of @ days that rose'],
+        'cntn': ['downs@ / n@', 'The share of @ days that fell'],
+        'cntd': ['(ups@ - downs@) / n@', 'The share of @ days that rose less the share that fell'],
+        'sump': ['if(path@ > 0, (1 + net@ / path@) / 2, 0)', 'Gains as a share of all moves in @ days'],
+        'sumn': ['if(path@ > 0, (1 - net@ / path@) / 2, 0)', 'Losses as a share of all moves in @ days'],
+        'sumd': ['if(path@ > 0, net@ / path@, 0)', 'Gains less losses as a share of all moves in @ days'],
+        'vma': ['mean_volume@ / volume', 'The mean volume of @ days over the volume'],
+        'vstd': ['sd_volume@ / volume', 'The standard deviation of @ volumes over the volume'],
+        'wvma': ['sd_flow@ / mean_flow@', 'How much volume times the size of the return varied over @ days'],
+        'vsump': ['(1 + volume_net@ / volume_path@) / 2', 'Rises in volume as a share of its changes in @ days'],
+        'vsumn': ['(1 - volume_net@ / volume_path@) / 2', 'Falls in volume as a share of its changes in @ days'],
+        'vsumd': ['volume_net@ / volume_path@', 'Rises less falls in volume as a share of its changes in @ days'],
+    }) }}
+{%- endmacro %}
+
+{% macro alpha158() -%}
+    {%- set found = alpha158_of_the_day() -%}
+    {%- for name, texts in alpha158_over_days().items() -%}
+        {%- for days in alpha158_lengths() -%}
+            {%- do found.update({name ~ days: texts | map('replace', '@', days) | list}) -%}
+        {%- endfor -%}
+    {%- endfor -%}
+    {{ return(found) }}
+{%- endmacro %}
+
+{% macro alpha158_lengths() -%}
+    {{ return([5, 10, 20, 30, 60]) }}
+{%- endmacro %}
+
+{% macro alpha158_columns() -%}
+    values {% for name, (_, words) in alpha158().items() -%}
+        ('"{{ name }}"', '{{ words }}.'){{ ', ' if not loop.last }}
+    {%- endfor %}
+{%- endmacro %}
+
+{#
+    The first bar on which `column` was at its highest (`sign` 1) or lowest (-1), at a seventh of the cost of arg_max.
+    A single-precision number leaves the last 29 bits of a double free, and the bar's number rides in them.
+#}
+{% macro bar_of_extreme(column, sign, frame) -%}
+    {%- set marked = ('max' if sign > 0 else 'min') ~ '(' ~ column ~ '::float * (1 - ' ~ sign ~ ' * bar_number / pow(2, 44))) over ' ~ frame -%}
+    round({{ sign }} * (1 - {{ marked }} / ({{ marked }})::float) * pow(2, 44))
+{%- endmacro %}
