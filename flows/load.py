@@ -22,6 +22,7 @@ from foldhouse.warehouse.ingest.files.macro import read_macro
 from foldhouse.warehouse.ingest.files.minutes import MINUTE_SUFFIXES, read_minutes
 from foldhouse.warehouse.ingest.files.prices import read_prices
 from foldhouse.warehouse.ingest.files.universe import read_universe
+from foldhouse.warehouse.ingest.files.user_table import read_user_table
 from foldhouse.warehouse.ingest.ledger import Entry, Load
 from foldhouse.warehouse.ingest.macro import land_macro
 from foldhouse.warehouse.ingest.minutes.landing import MinuteLanding
@@ -29,9 +30,11 @@ from foldhouse.warehouse.ingest.tables.folders import find_files
 from foldhouse.warehouse.ingest.tables.options import ReadOptions
 from foldhouse.warehouse.ingest.tables.table import NO_OPTIONS
 from foldhouse.warehouse.ingest.universe import land_universe
+from foldhouse.warehouse.ingest.user_rows import land_table, table_name
 from foldhouse.workspace import Workspace
 
 Content = TypeVar("Content")
+MOST_DAYS = 36_500
 
 
 @flow("load-prices")
@@ -116,6 +119,30 @@ def load_factors(
     with loading(workspace, "factors") as (writer, load):
         found = read_each(files, lambda path: read_factors(path, encoding), load)
         land_files(writer, load, [(str(path), factors) for path, factors in found], replace)
+    return load
+
+
+@flow("load-table")
+def load_table(
+    workspace: Workspace,
+    name: str,
+    paths: Iterable[Path],
+    options: ReadOptions = NO_OPTIONS,
+    *,
+    lag: int | None = None,
+    max_age: int | None = None,
+    ticker: str | None = None,
+    replace: bool = False,
+) -> Load:
+    """`lag` and `max_age` are in calendar days. One refused file stops all."""
+    name = table_name(name)
+    for flag, days, least in (("--lag", lag, 0), ("--max-age", max_age, 1)):
+        if days is not None and days not in range(least, MOST_DAYS + 1):
+            raise InputError(f"{flag} {days}: give a whole number of days, from {least} to {MOST_DAYS:,}.")
+    files = [read_user_table(path, options, lag, ticker) for path in find_files(paths)]
+    with loading(workspace, "table") as (writer, load):
+        for number, file in enumerate(files):
+            land_table(writer.connection, load, name, file, max_age, replace and not number)
     return load
 
 

@@ -8,8 +8,9 @@ from foldhouse.warehouse.ingest.ledger import Load
 from foldhouse.warehouse.ingest.sessions import fit_sessions
 from foldhouse.warehouse.ingest.undo import removing
 from foldhouse.warehouse.ingest.undo.changes import Change, find_change, standing, take_back
-from foldhouse.warehouse.ingest.undo.families import MACRO, MINUTES, PRICES
+from foldhouse.warehouse.ingest.undo.families import MACRO, MINUTES, PRICES, TABLES
 from foldhouse.warehouse.store import Connection, Draft, connect, writing, writing_if_needed
+from foldhouse.warehouse.user_tables import renew_views
 from foldhouse.workspace import Workspace
 
 
@@ -53,6 +54,10 @@ def remove_series(workspace: Workspace, names: Sequence[str]) -> Load:
     return _remove(workspace, lambda connection, load: removing.remove_series(connection, load, names))
 
 
+def remove_tables(workspace: Workspace, names: Sequence[str]) -> Load:
+    return _remove(workspace, lambda connection, load: removing.remove_tables(connection, load, names))
+
+
 def remove_universe(workspace: Workspace, name: str | None = None) -> Load:
     """All of it, or the members that the file called `name` listed."""
     return _remove(workspace, lambda connection, load: removing.remove_universe(connection, load, name))
@@ -78,5 +83,7 @@ def _settle(draft: Draft, families: set[str]) -> None:
     """The macro tables are built as series load. The others wait for the next build, as they do after a load."""
     if families & {PRICES.name, MINUTES.name}:
         fit_sessions(draft.connection)
+    if TABLES.name in families:
+        renew_views(draft.connection)
     if MACRO.name in families and draft.connection.sql("from meta.builds where tag = 'macro'").fetchall():
         dbt.build(draft, ["macro"])

@@ -128,6 +128,45 @@ def factors(
     finish(load_factors(workspace_of(context), paths, options.encoding, replace=replace))
 
 
+@app.command()
+def table(
+    context: typer.Context,
+    name: Annotated[str, typer.Argument(help="What to call it. Its features are NAME.COLUMN.")],
+    paths: Paths,
+    lag: Annotated[
+        int | None,
+        typer.Option(
+            metavar="DAYS", help="Calendar days from a row's date to the first close that may use it."
+        ),
+    ] = None,
+    max_age: Annotated[
+        int | None,
+        typer.Option(
+            metavar="DAYS", help="How long a row is used. [default: twice the usual wait between rows]"
+        ),
+    ] = None,
+    ticker: Annotated[
+        str | None, typer.Option(help="The stock that a file with no ticker column is about.")
+    ] = None,
+    wide: Annotated[bool, typer.Option("--wide", help="Every column of values is one ticker's.")] = False,
+    replace: Annotated[bool, typer.Option("--replace", help="Drop the stored table first.")] = False,
+    encoding: Encoding = "utf-8",
+    date_format: DateFormat = None,
+    decimal: Decimal = None,
+    column: Columns = None,
+    timezone: Timezone = None,
+    where: Where = None,
+) -> None:
+    """Load your own data, by ticker, by CIK or for the whole market, with known_at or with a date and --lag."""
+    from foldhouse.flows.load import load_table
+
+    options = ReadOptions.from_flags(encoding, date_format, decimal, column, timezone, where=where, wide=wide)
+    workspace = workspace_of(context)
+    finish(
+        load_table(workspace, name, paths, options, lag=lag, max_age=max_age, ticker=ticker, replace=replace)
+    )
+
+
 def finish(load: "Load") -> None:
     """Print what a load did, and fail if any file was refused."""
     print_load(load)

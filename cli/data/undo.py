@@ -58,6 +58,14 @@ def series(context: typer.Context, names: Annotated[list[str], typer.Argument(me
 
 
 @remove.command()
+def table(context: typer.Context, names: Annotated[list[str], typer.Argument(metavar="NAME...")]) -> None:
+    """Drop each table of your own, and with it its features."""
+    from foldhouse.flows.undo import remove_tables
+
+    _print_removal(remove_tables(workspace_of(context), names), "rows")
+
+
+@remove.command()
 def universe(
     context: typer.Context,
     name: Annotated[

@@ -35,6 +35,14 @@ def proves_point(cell: str) -> bool:
     return bool(ONLY_WITH_A_POINT.fullmatch(cell))
 
 
+def mostly_numbers(cells: pa.ChunkedArray) -> bool:
+    """Whether a column is meant to hold numbers, so that a cell that is none is a slip. True of an empty one."""
+    if not pa.types.is_string(cells.type):
+        return _is_numeric(cells.type)
+    digits = pc.struct_field(pc.extract_regex(tidy(cells).drop_null()[:1000], NUMBER), "digits")
+    return bool(2 * (pc.sum(pc.or_(_fits(digits, "."), _fits(digits, ","))).as_py() or 0) >= len(digits))
+
+
 def without_ratios(cells: pa.ChunkedArray) -> tuple[pa.ChunkedArray, pa.ChunkedArray | None]:
     """The cells with each `1:10` or `3-for-2` emptied, and those cells' quotients if there are any."""
     if not pa.types.is_string(cells.type):
@@ -80,12 +88,14 @@ def parse_numbers(
     return numbers
 
 
+def _is_numeric(kind: pa.DataType) -> bool:
+    return any(is_kind(kind) for is_kind in (pa.types.is_floating, pa.types.is_integer, pa.types.is_decimal))
+
+
 def _from_typed(name: str, cells: pa.ChunkedArray) -> pa.ChunkedArray:
     if cells.type == pa.float64() and math.isfinite(pc.sum(cells).as_py() or 0):
         return cells
-    if not any(
-        is_kind(cells.type) for is_kind in (pa.types.is_floating, pa.types.is_integer, pa.types.is_decimal)
-    ):
+    if not _is_numeric(cells.type):
         raise CellError(0, f"{name} holds {cells.type}, not numbers. Pass --column {name}=NAME.")
     numbers = cells.cast(pa.float64(), safe=False)
     if (row := first_true(pc.is_inf(numbers))) is not None:

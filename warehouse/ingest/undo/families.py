@@ -38,6 +38,7 @@ MACRO = Family("macro", "series", ("raw.macro_series", "raw.macro_values"), deli
 FACTORS = Family(
     "factors", "(frequency || ' ' || factor)", ("raw.factor_returns",), delivered="meta.delivered_values"
 )
+TABLES = Family("tables", "name", ("raw.user_tables", "raw.user_rows"), delivered="meta.delivered_rows")
 UNIVERSE = Family("universe", "'universe'", ("raw.universe",))
 FILINGS = Family("filings", "accession", ("raw.sec_filings", "raw.sec_facts"))
 COMPANIES = Family("companies", "cik::varchar", ("raw.sec_companies",))
@@ -45,5 +46,5 @@ QUARTERS = Family("quarters", "quarter", ("raw.sec_quarters",))
 
 FAMILIES = {
     family.name: family
-    for family in (PRICES, MINUTES, MACRO, FACTORS, UNIVERSE, FILINGS, COMPANIES, QUARTERS)
+    for family in (PRICES, MINUTES, MACRO, FACTORS, TABLES, UNIVERSE, FILINGS, COMPANIES, QUARTERS)
 }

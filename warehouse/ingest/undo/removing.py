@@ -1,4 +1,4 @@
-"""Drop a ticker, a macro series or a universe from the raw tables, in a way that `undo` can take back."""
+"""Drop a ticker, a macro series, a table or a universe from the raw tables, in a way that `undo` can take back."""
 
 import json
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ from foldhouse.errors import InputError
 from foldhouse.warehouse.db.database import Connection
 from foldhouse.warehouse.ingest.ledger import Entry, Load
 from foldhouse.warehouse.ingest.macro import series_name
-from foldhouse.warehouse.ingest.undo.families import MACRO, MINUTES, PRICES, Family
+from foldhouse.warehouse.ingest.undo.families import MACRO, MINUTES, PRICES, TABLES, Family
 from foldhouse.warehouse.ingest.universe import drop_members
 from foldhouse.warehouse.tickers import ticker_name
 from foldhouse.wording import some_of, suggestion
@@ -23,6 +23,10 @@ def remove_tickers(connection: Connection, load: Load, names: Sequence[str]) -> 
 
 def remove_series(connection: Connection, load: Load, names: Sequence[str]) -> None:
     _remove(connection, load, "series", list(map(series_name, names)), (MACRO,))
+
+
+def remove_tables(connection: Connection, load: Load, names: Sequence[str]) -> None:
+    _remove(connection, load, "table", [name.lower() for name in names], (TABLES,))
 
 
 def _remove(

@@ -25,11 +25,13 @@ from foldhouse.warehouse.ingest.undo.families import (
     MACRO,
     MINUTES,
     PRICES,
+    TABLES,
     UNIVERSE,
     Family,
 )
 from foldhouse.warehouse.ingest.undo.removing import drop_subject
 from foldhouse.warehouse.ingest.universe import Spell, drop_members, land_universe
+from foldhouse.warehouse.ingest.user_rows import TableDelivery, land_rows
 from foldhouse.warehouse.store import Draft
 
 
@@ -117,6 +119,12 @@ def _land_factors(draft: Draft, load: Load, steps: list[Step]) -> None:
         land_factor(draft, load, source, Factor(*step.subject.split()), returns, replace)
 
 
+def _land_tables(draft: Draft, load: Load, steps: list[Step]) -> None:
+    for step in steps:
+        rows = _delivered(draft.connection, load, step)
+        land_rows(draft.connection, load, TableDelivery.read(step.arguments), rows)
+
+
 def _land_universe(draft: Draft, load: Load, steps: list[Step]) -> None:
     for given in (step.arguments for step in steps):
         spells = [
@@ -145,5 +153,6 @@ ACTIONS: dict[tuple[Family, str], Callable[[Draft, Load, list[Step]], None]] = {
     (MINUTES, "land"): _land_minutes,
     (MACRO, "land"): _land_macro,
     (FACTORS, "land"): _land_factors,
+    (TABLES, "land"): _land_tables,
     (UNIVERSE, "land"): _land_universe,
 }
