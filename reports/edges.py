@@ -10,6 +10,8 @@ MEANINGS = {
     "direction": "up or down",
     "magnitude": "size of the move",
     "money": "profit after costs",
+    "beyond_factors": "profit beyond the known factors",
+    "beats_composite": "against the plain mean of its features",
 }
 TOO_GOOD = "A score is higher than honest forecasts reach, which nearly always means a leak."
 
@@ -33,8 +35,14 @@ class Edge:
         return self.best.with_skill > 0
 
     @property
+    def is_biased(self) -> bool:
+        return self.best.verdict == "biased"
+
+    @property
     def answer(self) -> str:
         best = self.best
+        if self.is_biased:
+            return "biased"
         if best.with_skill:
             return f"skill in {best.with_skill:,} of {best.trials:,} trials" if best.trials > 1 else "skill"
         return "worse than the benchmark" if best.worse == best.trials else "no evidence"
@@ -73,6 +81,8 @@ def doubts_about(edges: Sequence[Edge]) -> list[str]:
                 edge.best.question_in_words
             )
     doubts += [f"{trial} ({', '.join(asked)}): {doubt}" for (trial, doubt), asked in questions.items()]
+    if any(edge.is_biased for edge in edges):
+        return doubts
     if not found:
         missable = [edge.best.missable_in_words for edge in edges if edge.best.missable_in_words]
         return doubts + [f"No evidence is not proof of none. {' '.join(missable)}"] * bool(missable)

@@ -87,7 +87,7 @@ def verdict_of(reader: Reader, ticker: str | None = None) -> Verdict:
     ]
     # A bias flatters, so it is the first thing to say of skill, and the last of none.
     biases, own = list(map(str, doubting)), [*doubts_about(edges), *_lines(reader, outline.doubts, scope)]
-    is_flattered = run.leaky or any(edge.has_skill for edge in edges)
+    is_flattered = run.leaky or any(edge.has_skill or edge.is_biased for edge in edges)
     twin = _twin_of(reader)
     return Verdict(
         question,
@@ -131,6 +131,8 @@ def _tested(reader: Reader, scope: Scope, data: str, notes: Sequence[StoredNote]
     query = "select is_baseline, list(model order by model) from results.models where run_id = ? group by all"
     names = dict(reader.warehouse.execute(query, [reader.run_id]).fetchall())
     models, baselines = names.get(False, []), names.get(True, [])
+    if outline_of(reader.run.study).report == "ranking":  # its bar is 0, so every model gets a verdict
+        models, baselines = sorted(models + baselines), []
     what = f"Only baselines, which get no verdict: {some_of(baselines, NAMED_MODELS)}."
     if models:
         against = f", against {counted(len(baselines), 'baseline')}" if baselines else ""
@@ -153,6 +155,8 @@ def _next_step(run: StoredRun, outline: Outline, edges: Sequence[Edge], twin: st
         return "To get a verdict, run a model that is no baseline."
     if edges[0].best.any_too_good:
         return "Look for the leak: check that each input was public before the period that it forecasts."
+    if any(edge.is_biased for edge in edges):
+        return "Load membership dates, and the same data for the stocks that left as for the rest. Then run it again."
     if run.preset == "quick":
         return "Run it again with `--preset standard` before you conclude anything."
     return outline.if_skill if any(edge.has_skill for edge in edges) else outline.if_no_skill

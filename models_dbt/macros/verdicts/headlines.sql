@@ -31,6 +31,7 @@
             max(tickers) as tickers,
             sum(tries) as tries,
             sum(skill) as skill,
+            sum(biased) as biased,
             max(too_good) as too_good,
             sum(untested) = sum(tries) as is_untested,
             bool_or(leaky) as leaky,
@@ -57,6 +58,7 @@
             when skill > 0 then concat_ws(
                 '; ', 'Skill in ' || claims, about_costs, doubt, case when survivor_biased and tickers > 1 then 'the list favours survivors' end
             )
+            when biased > 0 then 'Biased: what looks like skill may come from a list of survivors'
             when is_untested then 'No test was possible'
             when rival is not null and rival != 'the majority class' then concat_ws('; ', 'No better than ' || rival, about_costs)
             else 'No evidence of skill'
@@ -64,6 +66,7 @@
         case
             when leaky then 'warn'
             when tries > 0 and too_good > 0 then 'bad'
+            when biased > 0 then 'warn'
             when skill > 0 and (doubt is not null or survivor_biased) then 'warn'
             when skill > 0 then 'good'
             else 'plain'

@@ -11,6 +11,7 @@
         count(*) filter (where verdict = 'skill') as skill,
         count(distinct ticker) filter (where verdict = 'skill') as tickers_with_skill,
         count(*) filter (where verdict = 'worse') as worse,
+        count(*) filter (where verdict = 'biased') as biased,
         count(*) filter (where faded) as faded,
         count(*) filter (where not survives_trials) as lost_to_trials,
         count(*) filter (where too_good_to_be_true) as too_good,

@@ -13,7 +13,12 @@
 {%- endmacro %}
 
 {% macro question_name() -%}
-    case question when 'beats_reversal' then 'beating reversal' else question end
+    case question
+        when 'beats_reversal' then 'beating reversal'
+        when 'beats_composite' then 'beating composite'
+        when 'beyond_factors' then 'alpha'
+        else question
+    end
 {%- endmacro %}
 
 {% macro counted(n, noun) -%}
@@ -87,8 +92,9 @@
 
 {# What one row adds to its model's finding. NULL if there is nothing to say. #}
 {% macro remark() -%}
-    case when verdict = 'skill' or denied_by in ('baseline', 'first price', 'one day') or (
-        question in ('money', 'ranking') and verdict is not null and statistic is not null and n_periods >= fewest_periods
+    case when verdict in ('skill', 'biased') or denied_by in ('baseline', 'first price', 'one day') or (
+        question in ('money', 'ranking', 'beyond_factors', 'beats_composite')
+        and verdict is not null and statistic is not null and n_periods >= fewest_periods
     ) then concat_ws(
         ' ',
         format('{}: {}.', {{ capitalised(question_name()) }}, edge_in_words),
@@ -104,18 +110,23 @@
 
 {# Aggregate: all the questions of one model, in sentences that follow its name and a colon. #}
 {% macro finding() -%}
-    {%- set span = counted('any_value(n_periods)', 'any_value(period)') -%}
+    {%- set span = counted('max(n_periods)', 'any_value(period)') -%}
     concat_ws(
         ' ',
         case
             when bool_or(is_baseline) then 'a baseline, which gets no verdict.'
             when bool_or(leaky) then 'no verdict, because this run saw the future.'
             when count(verdict) = 0 then 'no verdict, because the target was the price itself.'
-            when bool_or(denied_by = 'too few periods') then format(
+            when max(n_periods) < any_value(fewest_periods) then format(
                 'no evidence of skill in {}. A test needs at least {}.', {{ span }}, any_value(fewest_periods)
             )
             when bool_or(verdict = 'skill') then format(
                 'evidence of skill in {} over {}.', {{ questions_where("verdict = 'skill'") }}, {{ span }}
+            )
+            when bool_or(verdict = 'biased') then format(
+                'biased. It passes the test of {} over {}, but the data favours survivors, which can do that alone.',
+                {{ questions_where("verdict = 'biased'") }},
+                {{ span }}
             )
             else concat_ws(
                 ' ',

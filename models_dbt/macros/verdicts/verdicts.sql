@@ -8,17 +8,20 @@
      se, power                                   the standard error of effect ^ (1 / power)
      is_doubtful, is_impossible                  whether the score is too good to be true, and beyond any belief
 
-   `tries` is a relation made by `count_trials`, and `also` names more columns to keep. #}
-{% macro judge(relation, key, tries, also=[]) -%}
+   `tries` is a relation made by `count_trials`, and `also` names more columns to keep.
+
+   A study that `ranks_stocks` is tested against 0, so its baseline gets a verdict too. And a list of survivors can
+   make a ranking's whole edge, so there such a run gets `biased` in place of `skill`. #}
+{% macro judge(relation, key, tries, also=[], ranks_stocks=false) -%}
     with tests as (
         select
             {{ relation }}.*,
-            is_baseline,
+            {{ 'false as ' if ranks_stocks }}is_baseline,
             leaky,
             simulated,
             survivor_biased,
             case
-                when is_baseline then 'baseline'
+                when {{ 'false' if ranks_stocks else 'is_baseline' }} then 'baseline'
                 when leaky then 'leaky'
                 when json_extract_string(settings, 'target') = 'price' then 'price target'
                 when question = 'magnitude' and json_extract_string(settings, 'kind') != 'return' then 'no return'
@@ -56,7 +59,8 @@
             case
                 when unjudged_as is not null then null
                 when n_periods < fewest_periods then 'no evidence'
-                when p_holm <= 0.05 and beats_baseline and not is_refused then 'skill'
+                when p_holm <= 0.05 and beats_baseline and not is_refused
+                    then case when {{ 'survivor_biased' if ranks_stocks else 'false' }} then 'biased' else 'skill' end
                 when p_worse_holm <= 0.05 and effect < 0 then 'worse'
                 else 'no evidence'
             end as verdict
@@ -92,9 +96,9 @@
         coalesce(verdict = 'skill' and later_share < 0.25, false) as faded,
         case when verdict = 'skill' then {{ among_all_trials('p', 'workspace_trials_so_far') }} <= 0.05 end as survives_trials,
         {{ question_name() }} as question_in_words,
-        {{ size_of_edge() }} as edge_in_words,
-        {{ doubt_of_edge() }} as doubt_in_words,
-        {{ missable_edge() }} as missable_in_words,
+        {{ size_of_ranking_edge() if ranks_stocks else size_of_edge() }} as edge_in_words,
+        {{ doubt_of_ranking_edge() if ranks_stocks else doubt_of_edge() }} as doubt_in_words,
+        {{ missable_ranking_edge() if ranks_stocks else missable_edge() }} as missable_in_words,
         later_share,
         best_year,
         best_year_share,

@@ -18,12 +18,16 @@ models:
       - &question
         name: question
         description: >-
-          What is asked: direction, magnitude, money, beats_reversal or ranking.
-      - &verdict {name: verdict, description: "skill, no evidence or worse; NULL where unjudged_as gives a reason."}
+          What is asked: direction, magnitude, money, beats_reversal, ranking, beyond_factors or beats_composite.
+      - &verdict
+        name: verdict
+        description: >-
+          skill, no evidence or worse; in the ranking study, biased for skill on data that favours survivors. NULL
+          where unjudged_as gives a reason.
       - &effect
         name: effect
         description: >-
-          The edge over the baseline: in hit rate without unchanged closes, R2 or AUC; for money the net
+          The edge over the baseline: in hit rate without unchanged closes, R2, AUC or rank IC; for money the net
           gain from the first price that could be had, a year for daily bars and in bps a call for minutes.
       - &statistic
         name: statistic
@@ -89,7 +93,7 @@ models:
         description: >-
           The test at the other price: from entry for daily forecasts that bet against the last move, at
           once for minute money.
-      - &score {name: score, description: "The hit rate without unchanged closes, R2 or mean AUC."}
+      - &score {name: score, description: "The hit rate without unchanged closes, R2, mean AUC or mean rank IC."}
       - &baseline {name: baseline, description: "What the effect is measured against."}
       - &cost_bps {name: cost_bps, description: "For money, the cost of a round trip that was assumed."}
       - &break_even_bps
@@ -127,6 +131,12 @@ models:
 
   - name: revenue_significance
     description: One row per revenue run and model, with the parts of its verdict. The ticker is always `all firms`.
+    columns: *parts
+
+  - name: ranking_significance
+    description: >-
+      One row per ranking run, model and question, with the parts of its verdict. The ticker is always `all stocks`.
+      The bar is 0, so `composite` is judged like any other model.
     columns: *parts
 
   - name: verdicts
@@ -177,6 +187,29 @@ models:
       {name: sentence, description: "The row in plain words."},
     ]
 
+  - name: ranking_verdicts
+    description: >-
+      One row per ranking run and model. Each verdict is skill, no evidence or worse, or biased for skill on data that
+      favours survivors.
+    columns: [
+      *run_id, *model, *too_good_to_be_true, *faded, *trials_so_far, *workspace_trials_so_far, *simulated,
+      *is_baseline, *leaky, *survivor_biased, *ticker, *skills,
+      {name: ranking, description: "Is its mean rank IC above 0?"},
+      {name: money, description: "Does its long-short portfolio gain after costs?"},
+      {name: beyond_factors, description: "Has that portfolio an alpha? NULL without factors of this market."},
+      {name: beats_composite, description: "Is its rank IC above 0 and above composite's? NULL if nothing was fitted."},
+      {name: ranking_p_holm, description: "The p-value behind ranking, after Holm's correction."},
+      {name: money_p_holm, description: "The p-value behind money, after Holm's correction."},
+      {name: beyond_factors_p_holm, description: "The p-value behind beyond_factors, after Holm's correction."},
+      {name: beats_composite_p_holm, description: "The p-value behind beats_composite, after Holm's correction."},
+      {name: n_dates, description: Decision dates tested. Each is one observation.},
+      {name: detectable_rank_ic, description: The rank IC that would be found about 80% of the time.},
+      {name: detectable_return, description: The net return a year that would be found about 80% of the time.},
+      {name: detectable_alpha, description: The alpha a year that would be found about 80% of the time.},
+      {name: gain_over_composite, description: "Its mean rank IC less composite's, on the same dates."},
+      {name: sentence, description: "The row in plain words."},
+    ]
+
   - name: tallies
     description: >-
       One row per question and daily run, ticker of it, or model and horizon of it: its verdicts, counted.
@@ -194,6 +227,7 @@ models:
       &skill {name: skill, description: Verdicts of skill.},
       &tickers_with_skill {name: tickers_with_skill, description: Tickers with a verdict of skill.},
       &worse {name: worse, description: Verdicts of worse.},
+      &biased {name: biased, description: "Verdicts of biased, which only the ranking study gives."},
       &n_faded {name: faded, description: Verdicts of skill that has faded.},
       &lost_to_trials {name: lost_to_trials, description: Verdicts of skill that do not survive the earlier tries.},
       &n_too_good {name: too_good, description: Scores that are too good to be true.},
@@ -209,12 +243,16 @@ models:
     description: One row per question and minute run, ticker or model of it, as in metrics.tallies.
     columns: &tallies [
       *run_id, *one_ticker, *one_model, *question, *tickers, *tries, *tested, *mean_detectable, *skill,
-      *tickers_with_skill, *worse, *n_faded, *lost_to_trials, *n_too_good, *untested, *rival, *median_cost,
+      *tickers_with_skill, *worse, *biased, *n_faded, *lost_to_trials, *n_too_good, *untested, *rival, *median_cost,
       *break_even_of_all, *break_even_of_skill, *leaky, *simulated, *survivor_biased,
     ]
 
   - name: revenue_tallies
     description: One row per question and revenue run, `all firms` or model of it, as in metrics.tallies.
+    columns: *tallies
+
+  - name: ranking_tallies
+    description: One row per question and ranking run, `all stocks` or model of it, as in metrics.tallies.
     columns: *tallies
 
   - name: headlines
@@ -231,6 +269,10 @@ models:
   - name: minute_headlines
     description: One row per minute run, per ticker and per model of it, with the answer in a line.
     columns: &headlines [*run_id, *one_ticker, *one_model, *headline, *tone, *subject]
+
+  - name: ranking_headlines
+    description: One row per ranking run, for `all stocks` and per model, with the answer in a line.
+    columns: *headlines
 
   - name: revenue_headlines
     description: One row per revenue run, for `all firms` and per model, with the answer in a line.

@@ -1,0 +1,1 @@
+{{ headlines(ref('ranking_tallies')) }}

@@ -1,0 +1,49 @@
+-- The stocks of one date share its news, so a date is one term.
+with series as (
+    select
+        ranking_terms.*,
+        'all stocks' as ticker,
+        1 as overlap,
+        len(terms) as n_periods,
+        period,
+        lag,
+        question in ('money', 'beyond_factors') as is_money,
+        case when is_money then periods_a_year else 1 end as scale,
+        scale * list_avg(terms) as effect,
+        case when is_money then runs.cost_bps end as cost_bps
+    from {{ ref('ranking_terms') }} as ranking_terms
+    inner join {{ ref('ranking_runs') }} as runs using (run_id)
+),
+
+tested as (
+    {{ evidence('series') }}
+),
+
+answers as (
+    select
+        *,
+        effect > 0 as beats_baseline,
+        scale * spread / n_periods as se,
+        1 as power,
+        question = 'ranking' and effect > greatest(0.15, 4 * coalesce(se, 0)) as is_doubtful,
+        is_doubtful and effect > 0.3 as is_impossible,
+        -- Nobody can trade at the close that made the ranking.
+        case when is_money and lag = 0 then 0e0 end as first_price_statistic,
+        case lag when 0 then 'the same close' when 1 then 'the next close' else lag || ' closes later' end as entry,
+        n_periods - n_estimated as df,
+        30 as fewest_periods
+    from tested
+),
+
+tries as (
+    {{ count_trials("(
+        select *, 'all stocks' as ticker from " ~ source('results', 'models') ~ "
+        semi join (from " ~ source('results', 'runs') ~ " where study = 'ranking') using (run_id)
+    )", 'configuration') }}
+),
+
+judged as (
+    {{ judge('answers', 'run_id, ticker, model', 'tries', ranks_stocks=true) }}
+)
+
+select * from judged

@@ -1,0 +1,1 @@
+{{ tallies(ref('ranking_significance')) }}
