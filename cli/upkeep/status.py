@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import typer
 
 from foldhouse.cli.console import megabytes, print_lines, print_rows, workspace_of
-from foldhouse.wording import some_of
+from foldhouse.wording import counted, some_of
 from foldhouse.workspace import Workspace, bytes_in
 
 if TYPE_CHECKING:
@@ -30,8 +30,8 @@ def status(context: typer.Context) -> None:
         _print_freshness(connection)
         if waiting := workspace.inbox_files():
             print_lines([f"In the inbox, not loaded: {some_of([file.name for file in waiting], 6)}"])
-        if live := live_summary(connection):
-            print("Live record: {:,} forecasts, {:,} of them late, the newest for {}".format(*live))
+        for kind, count, late, newest in live_summary(connection):
+            print(f"Live record: {counted(count, kind)}, {late:,} of them late, the newest for {newest}")
         _print_runs(outcomes(connection, under_way))
     _print_disk_use(workspace)
 

@@ -59,6 +59,8 @@ sources:
         description: Written by the studies of daily returns.
       - name: live_forecasts
         description: Written by `foldhouse refresh`.
+      - name: live_rankings
+        description: Written by `foldhouse run ranking`.
       - name: minute_predictions
         description: Written by `foldhouse run minute`.
       - name: minute_tickers

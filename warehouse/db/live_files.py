@@ -1,7 +1,8 @@
-"""The live record cannot be made again, so each refresh's forecasts are also a Parquet file of their own."""
+"""The live record cannot be made again, so what each run adds to it is also a Parquet file of its own."""
 
 import logging
 from pathlib import Path
+from typing import NamedTuple
 
 import duckdb
 
@@ -11,14 +12,25 @@ from foldhouse.warehouse.db.database import Connection, quote_text
 log = logging.getLogger(__name__)
 
 
+class Record(NamedTuple):
+    table: str
+    key: str  # what is recorded only once
+    ending: str  # of its files' names, after the run's id
+
+
+FORECASTS = Record("results.live_forecasts", "ticker, model, horizon, target_date", ".parquet")
+RANKINGS = Record("results.live_rankings", "model, rebalance, decision_date, simulated", ".rankings.parquet")
+
+
 def take_back(connection: Connection, folder: Path) -> None:
-    """Add to a draft the forecasts that only the files still hold, oldest first."""
-    stored = _stored_runs(connection)
-    for file in sorted(file for file in folder.glob("*.parquet") if file.stem not in stored):
+    """Add to a draft what only the files still hold, oldest first."""
+    stored = _stored_files(connection)
+    for file in sorted(file for file in folder.glob("*.parquet") if file.name not in stored):
+        record = RANKINGS if file.name.endswith(RANKINGS.ending) else FORECASTS
         try:
             connection.execute(
-                "insert into results.live_forecasts by name from read_parquet($1) "
-                "anti join results.live_forecasts using (ticker, model, horizon, target_date)",
+                f"insert into {record.table} by name from read_parquet($1) "
+                f"anti join {record.table} using ({record.key})",
                 [str(file)],
             )
         except duckdb.Error as error:
@@ -27,12 +39,12 @@ def take_back(connection: Connection, folder: Path) -> None:
 
 def write_missing(connection: Connection, folder: Path, scratch: Path) -> list[Path]:
     """Write into `scratch` the files that `folder` lacks."""
-    files = [scratch / f"{run_id}.parquet" for run_id in _stored_runs(connection)]
-    missing = [file for file in files if not (folder / file.name).exists()]
-    for file in missing:
-        rows = f"from results.live_forecasts where run_id = {quote_text(file.stem)}"
+    missing = {
+        scratch / name: rows for name, rows in _stored_files(connection).items() if not (folder / name).exists()
+    }
+    for file, rows in missing.items():
         connection.execute(f"copy ({rows}) to {quote_text(file)}")
-    return missing
+    return list(missing)
 
 
 def keep(files: list[Path], folder: Path) -> None:
@@ -44,6 +56,10 @@ def keep(files: list[Path], folder: Path) -> None:
         partial.replace(folder / file.name)
 
 
-def _stored_runs(connection: Connection) -> set[str]:
-    rows = connection.sql("select distinct run_id from results.live_forecasts").fetchall()
-    return {run_id for (run_id,) in rows}
+def _stored_files(connection: Connection) -> dict[str, str]:
+    """The name of each file that the warehouse can fill, and the query of its rows."""
+    return {
+        run_id + record.ending: f"from {record.table} where run_id = {quote_text(run_id)}"
+        for record in (FORECASTS, RANKINGS)
+        for (run_id,) in connection.sql(f"select distinct run_id from {record.table}").fetchall()
+    }

@@ -4,6 +4,7 @@ from foldhouse import clock
 from foldhouse.warehouse.db.queries import Queries
 from foldhouse.warehouse.results.runs import Note
 from foldhouse.warehouse.store import Connection
+from foldhouse.wording import some_of
 
 SQL = Queries.beside(__file__)
 
@@ -26,6 +27,15 @@ def record_forecasts(connection: Connection, run_id: str) -> list[Note]:
     )
     fates = connection.execute("select distinct ticker, fate from candidates order by all").fetchall()
     return [Note(ticker, fate, FATES[fate]) for ticker, fate in fates if fate in FATES]
+
+
+def record_rankings(connection: Connection, run_id: str) -> str | None:
+    """Copy a ranking run's newest lists into the record. Returns a note, if any was in time to count."""
+    recorded = SQL.run(connection, "record_rankings", run_id=run_id, now=clock.now()).fetchall()
+    models = sorted({model for model, is_in_time, _ in recorded if is_in_time})
+    if not models:
+        return None
+    return f"The list of {recorded[0][2]} went into the live record, for {some_of(models, 4)}."
 
 
 def lacks_back_test(connection: Connection, run_id: str) -> bool:

@@ -32,10 +32,6 @@ def outcomes(connection: Connection, under_way: list[journal.Entry]) -> list[Out
     ]
 
 
-def live_summary(connection: Connection) -> tuple[int, int, object] | None:
-    """How many forecasts are on record, how many of them are late, and the last day forecast."""
-    [(count, late, last)] = connection.sql(
-        "select count(*), count(*) filter (recorded_at >= due_at), max(target_date) "
-        "from results.live_forecasts where not is_baseline"
-    ).fetchall()
-    return (count, late, last) if count else None
+def live_summary(connection: Connection) -> list[tuple[str, int, int, object]]:
+    """For forecasts and for lists: how many are on record, how many of them are late, and the day of the newest."""
+    return connection.sql(SQL.text("live_summary")).fetchall()

@@ -12,6 +12,7 @@ from foldhouse.ml.exposures import regress
 from foldhouse.ml.portfolios import PORTFOLIOS, Books, Market, Rule, trade
 from foldhouse.warehouse.build import dbt
 from foldhouse.warehouse.db.queries import Queries
+from foldhouse.warehouse.results.live import record_rankings
 from foldhouse.warehouse.results.notes import AddNote, no_note
 from foldhouse.warehouse.results.runs import insert_rows, stored_run
 from foldhouse.warehouse.store import Connection, Draft
@@ -27,9 +28,11 @@ LEAST_MARKET_CORRELATION = 0.7
 
 def judge_ranking(draft: Draft, run_id: str, note: AddNote = no_note) -> None:
     """Call once, when the run's record, models, outcomes and scores are in the draft."""
-    dbt.build(draft, ["ranking_metrics"])
+    dbt.build(draft, ["ranking_metrics", "live_metrics"])
     log.info("Testing the rankings and trading their portfolios")
     evaluate(draft.connection, run_id, note)
+    if recorded := record_rankings(draft.connection, run_id):
+        note("live", recorded)
 
 
 def evaluate(connection: Connection, run_id: str, note: AddNote = no_note) -> None:

@@ -27,6 +27,7 @@ WORKING_STEPS = {
     "common_days",
     "common_steps",
     "period_losses",
+    "ranking_terms",
     "timing_tests",
     "trade_series",
     "trial_counts",

@@ -49,3 +49,41 @@ models:
       - { name: backtest_hit_rate, description: Its hit rate. }
       - { name: backtest_majority_rate, description: Its majority rate. }
       - { name: backtest_r2_oos, description: Its out-of-sample R2. }
+
+  - name: live_rankings
+    description: "One row per model, rebalance and decision date: the first list that was made for it, and how it did."
+    columns:
+      - {name: run_id, description: The ranking run that recorded it. Its stocks are in results.live_rankings.}
+      - &ranker {name: model, description: "The model, or the signal."}
+      - &rebalance {name: rebalance, description: "monthly, weekly or daily."}
+      - {name: decision_date, description: The day at whose close the stocks were ranked.}
+      - {name: entry_date, description: The day at whose close they are bought.}
+      - {name: exit_date, description: The day at whose close they are sold.}
+      - {name: recorded_at, description: When it was stored.}
+      - {name: configuration, description: A hash of the model and its settings.}
+      - &made_up {name: simulated, description: "{{ doc('metric_simulated') }}"}
+      - {name: n_stocks, description: Stocks on the list.}
+      - name: status
+        description: >-
+          late if it was stored at or after the close of entry_date; waiting until four in five of its stocks have the
+          bar of exit_date; then scored.
+      - {name: n_scored, description: Its stocks that could be bought.}
+      - {name: rank_ic, description: "Spearman's correlation of their scores and returns."}
+
+  - name: live_ranking_record
+    description: "One row per model and rebalance: its recorded lists, beside the back-test that made the newest."
+    columns:
+      - *ranker
+      - *rebalance
+      - *made_up
+      - {name: n_lists, description: Lists on record.}
+      - {name: n_scored, description: Those that were stored in time and have outcomes.}
+      - {name: n_waiting, description: Those that were stored in time and have none yet.}
+      - {name: n_late, description: "Those that were stored once their outcome had begun, and are not counted."}
+      - {name: rank_ic, description: The mean rank IC of the scored lists.}
+      - {name: rank_ic_se, description: Its standard error.}
+      - {name: first_date, description: The first decision date.}
+      - {name: last_date, description: The last.}
+      - {name: n_configurations, description: The different settings of the model that the record pools.}
+      - {name: backtest_run_id, description: The run that recorded the newest list.}
+      - {name: backtest_rank_ic, description: Its mean rank IC over the past; NULL once it is pruned.}

@@ -80,3 +80,19 @@ create table results.ranking_regressions (
     days date[] not null, -- The decision dates whose holding periods the factors cover.
     alpha_terms double[] not null -- One a date. Their mean is the alpha, and its standard error the HC1 error.
 );
+
+-- One row per model, rebalance, decision date and stock: the first list that any run made for that date. Never changed.
+create table results.live_rankings (
+    run_id varchar not null, -- The run that recorded it.
+    model varchar not null, -- The model, or the signal.
+    rebalance varchar not null, -- monthly, weekly or daily.
+    decision_date date not null, -- The day at whose close the stocks were ranked.
+    entry_date date not null, -- The day at whose close they are bought.
+    exit_date date not null, -- The day at whose close they are sold.
+    recorded_at timestamptz not null, -- When it was stored.
+    due_at timestamptz not null, -- The close of entry_date. From then on, part of the outcome exists.
+    ticker varchar not null, -- The stock.
+    score float not null, -- Higher is expected to earn more.
+    configuration varchar not null, -- A hash of the model and its settings, as in results.models.
+    simulated boolean not null -- True if any of the run's data was made up.
+);
