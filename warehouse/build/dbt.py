@@ -56,11 +56,13 @@ def _refill(connection: Connection, tag: str) -> None:
     # The checkpoint frees the old rows' blocks for the new ones, so the file does not double.
     connection.execute(";".join([*(f"truncate {relation}" for relation in tables), "checkpoint"]))
     goes_by_batch = any(BY_BATCH in sql for sql in tables.values())
-    with bounded_memory(connection) if goes_by_batch else nullcontext(), appending(connection):
+    with bounded_memory(connection) if goes_by_batch else nullcontext():
         for relation in TopologicalSorter({name: parents for name, parents, _ in models}).static_order():
             if relation in tables:
-                for _ in each_batch(connection, tables[relation]):
-                    connection.execute(f"insert into {relation} by name {tables[relation]}")
+                # DuckDB plans as if rows that are not yet committed were not there, so each table commits.
+                with appending(connection):
+                    for _ in each_batch(connection, tables[relation]):
+                        connection.execute(f"insert into {relation} by name {tables[relation]}")
 
 
 def _inputs_hash(connection: Connection, tag: str) -> str:
