@@ -106,8 +106,8 @@ def results(workspace: Workspace) -> dict[str, dict[str, int]]:
     found: dict[str, dict[str, int]] = {}
     with connect(workspace) as connection:
         tables = connection.sql(
-            "select table_name from duckdb_tables() "
-            "where schema_name = 'results' and table_name not in ('runs', 'notes')"
+            "select table_name from information_schema.tables "
+            "where table_schema = 'results' and table_name not in ('runs', 'notes')"
         )
         for (table,) in tables.fetchall():
             hashes = f"select run_id, sum(hash(*columns(* exclude run_id))) from results.{table} group by 1"

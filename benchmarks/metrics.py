@@ -16,6 +16,7 @@ from benchmarks.evaluation.made_up import BASELINES, noise_forecasts, outcomes, 
 from foldhouse.cli.console import print_rows
 from foldhouse.flows.studies.analysis import analyse
 from foldhouse.warehouse.build import dbt
+from foldhouse.warehouse.results.blocks import insert
 from foldhouse.warehouse.store import connect, writing
 from foldhouse.workspace import Workspace
 
@@ -51,13 +52,13 @@ def time_pandas(predictions: pd.DataFrame) -> dict[str, float]:
 
 def copy_run(workspace: Workspace) -> None:
     with writing(workspace) as draft:
-        tables = draft.connection.sql("select table_name from duckdb_tables() where schema_name = 'results'")
+        tables = draft.connection.sql(
+            "select table_name from information_schema.tables where table_schema = 'results'"
+        )
         for (table,) in tables.fetchall():
             for other in OTHER_RUNS:
-                draft.connection.execute(
-                    f"insert into results.{table} select * replace (? as run_id) from results.{table} where run_id = ?",
-                    [other, RUN],
-                )
+                rows = f"select * replace ($other as run_id) from results.{table} where run_id = $run"
+                insert(draft.connection, f"results.{table}", rows, other=other, run=RUN)
 
 
 def main(tickers: int = 30) -> None:

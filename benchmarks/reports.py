@@ -16,6 +16,7 @@ from pathlib import Path
 from benchmarks.evaluation.made_up import noise_forecasts, outcomes, store_folds, store_run
 from foldhouse.flows.studies.analysis import analyse
 from foldhouse.warehouse.build import dbt
+from foldhouse.warehouse.results.blocks import insert
 from foldhouse.warehouse.results.runs import find_run
 from foldhouse.warehouse.store import Connection, Draft, writing
 from foldhouse.workspace import Workspace
@@ -38,7 +39,7 @@ def replicate(connection: Connection, run_id: str, new_id: str, count: int) -> N
     )
     tickers = [ticker for (ticker,) in known.fetchall()]
     connection.execute(
-        "create or replace temp table copies as select unnest($1) as ticker, unnest(range($2)) as copy",
+        "create or replace temp table copies as select unnest($old) as ticker, unnest(range($new)) as copy",
         [(tickers * count)[:count], count],
     )
     tables = connection.sql(
@@ -46,11 +47,13 @@ def replicate(connection: Connection, run_id: str, new_id: str, count: int) -> N
         "where schema_name = 'results' group by 1"
     )
     for table, has_ticker in tables.fetchall():
-        columns = "exclude (copy) replace ($2 as run_id, ticker || '-' || copy as ticker)"
-        source = f"{columns} from results.{table} join copies using (ticker) where run_id = $1 order by copy"
+        columns = "exclude (copy) replace ($new as run_id, ticker || '-' || copy as ticker)"
+        source = (
+            f"{columns} from results.{table} join copies using (ticker) where run_id = $old order by copy"
+        )
         if not has_ticker:
-            source = f"replace ($2 as run_id) from results.{table} where run_id = $1"
-        connection.execute(f"insert into results.{table} by name select * {source}", [run_id, new_id])
+            source = f"replace ($new as run_id) from results.{table} where run_id = $old"
+        insert(connection, f"results.{table}", f"select * {source}", old=run_id, new=new_id)
 
 
 def main() -> None:

@@ -4,14 +4,11 @@ A page asks some forty queries of a few slow views. So the views are declared ag
 SQL, and the slow ones become tables of the one run's rows. docs/reports.md has the time that this saves.
 """
 
-import hashlib
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
-from uuid import uuid4
 
 import duckdb
 
@@ -19,14 +16,14 @@ from foldhouse.errors import InputError
 from foldhouse.progress import tracked
 from foldhouse.reports.pages import SQL
 from foldhouse.warehouse.db.batches import batches_of_run, bounded_memory
+from foldhouse.warehouse.results import kept
 from foldhouse.warehouse.results.runs import stored_run
 from foldhouse.warehouse.store import Connection, connect, quote_text
 from foldhouse.workspace import Workspace
 
-# These read every forecast. A large run computes them in batches of tickers, and caches all but the first on disk.
-COMMON_DAYS = "metrics.common_days"
+# These read every forecast. Unless the warehouse has kept them, a large run computes them in batches of tickers.
 KEPT_BY_BATCH = {
-    COMMON_DAYS,
+    "metrics.common_days",
     "metrics.model_comparison",
     "metrics.by_fold",
     "metrics.economics",
@@ -80,14 +77,12 @@ class Query:
 class Reader:
     """Gives the same rows as the warehouse, for queries about one run."""
 
-    def __init__(self, warehouse: Connection, run_id: str, cache: Path) -> None:
+    def __init__(self, warehouse: Connection, run_id: str) -> None:
         self.warehouse, self.run_id = warehouse, run_id
         self.run = stored_run(warehouse, run_id)
         views = warehouse.sql("select relation, compiled_sql, depends_on from meta.models where is_view")
         self._pending = {name: (sql, parents) for name, sql, parents in views.fetchall()}
-        # A stored run never changes, so only new SQL can change its views' rows.
-        digest = hashlib.sha256(repr((run_id, sorted(self._pending.items()))).encode())
-        self._cache = cache / digest.hexdigest()[:32]
+        self._kept = kept.kept_of(warehouse, run_id)
         # A warehouse whose first build the gate stopped has no staging.
         is_staged = warehouse.sql("from duckdb_schemas() where schema_name = 'staging'").fetchall()
         path = "memory.metrics,warehouse.results" + (",warehouse.staging" if is_staged else "")
@@ -122,17 +117,13 @@ class Reader:
 
     def _make(self, view: str, sql: str, parents: list[str]) -> None:
         of_run = f"from ({sql}\n) where run_id = {quote_text(self.run_id)}"
-        is_large = view in KEPT_BY_BATCH and len(self._batches) > 1
-        file = self._cache / f"{view}.parquet"
-        if is_large and file.exists():
-            with suppress(duckdb.Error):  # a damaged file is made again
-                self._one_run.execute(f"create table memory.{view} as from read_parquet(?)", [str(file)])
-                return
+        if view in self._kept:
+            rows = f"from warehouse.{kept.table_of(view)} where run_id = {quote_text(self.run_id)}"
+            self._one_run.execute(f"create view memory.{view} as {rows}")
+            return
         self.holding(*parents)
-        if is_large:
+        if view in KEPT_BY_BATCH and len(self._batches) > 1:
             self._keep_by_batch(view, of_run)
-            if view != COMMON_DAYS:
-                self._save(view, file)
         elif view in KEPT | KEPT_BY_BATCH:
             self._one_run.execute(f"create table memory.{view} as {of_run}")
         else:
@@ -150,19 +141,11 @@ class Reader:
                     f"{write} {rows} and ticker between ? and ?", [batch["first"], batch["last"]]
                 )
 
-    def _save(self, view: str, file: Path) -> None:
-        """Write the cache file atomically. In a read-only workspace nothing is cached."""
-        unfinished = file.with_name(uuid4().hex)
-        with suppress(OSError, duckdb.IOException):
-            file.parent.mkdir(parents=True, exist_ok=True)
-            self._one_run.execute(f"copy memory.{view} to {quote_text(unfinished)} (format parquet)")
-            unfinished.replace(file)
-
 
 @contextmanager
 def reading(workspace: Workspace, run_id: str) -> Iterator[Reader]:
     with connect(workspace) as connection:
-        yield Reader(connection, run_id, workspace.cache / "views")
+        yield Reader(connection, run_id)
 
 
 def _literal(value: str | int | None) -> str:

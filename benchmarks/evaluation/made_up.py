@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from foldhouse.ml.simulation import Market, simulate_path
 from foldhouse.warehouse.db import arrow
+from foldhouse.warehouse.results.runs import insert_rows
 from foldhouse.warehouse.store import Connection
 
 BASELINES = ("zero", "historical_mean")
@@ -65,13 +66,13 @@ def store_run(
     append(connection, "results.runs", pd.DataFrame([run | labels | start]))
     models = predictions[["model"]].drop_duplicates().assign(run_id=run_id, configuration=pd.col("model"))
     append(connection, "results.models", models.assign(is_baseline=models.model.isin(BASELINES)))
-    append(connection, "results.predictions", predictions.assign(run_id=run_id))
+    insert_rows(connection, "results.predictions", run_id, predictions)
 
 
 def store_folds(connection: Connection, run_id: str, rows: pd.DataFrame) -> None:
     """The outcomes and expanding folds behind a run."""
     stored = rows.drop(columns=["fold_id", "benchmark"]).rename(columns={"y_true": "y"})
-    append(connection, "results.outcomes", stored.assign(run_id=run_id))
+    insert_rows(connection, "results.outcomes", run_id, stored)
     windows = rows[rows.fold_id >= 0].groupby(["ticker", "horizon", "fold_id"]).feature_date
     folds = windows.agg(test_start="min", test_end="max", n_test="size").reset_index()
     train = {

@@ -1,4 +1,4 @@
-"""The last step of a daily run: store what the metrics views cannot work out in SQL."""
+"""The last step of a daily run: store what the metrics views cannot work out in SQL, or only slowly."""
 
 import numpy as np
 import pandas as pd
@@ -9,6 +9,7 @@ from foldhouse.ml.significance import confidence_set_p, correlated_null, superio
 from foldhouse.progress import tracked
 from foldhouse.warehouse.db.arrow import append
 from foldhouse.warehouse.db.batches import batches_of_run
+from foldhouse.warehouse.results import kept
 from foldhouse.warehouse.results.evaluation import QUESTIONS, SQL
 from foldhouse.warehouse.store import Connection, Draft
 
@@ -16,20 +17,20 @@ MODEL_KEY = ["run_id", "model", "horizon", "seed", "fold_offset"]
 
 
 def analyse(draft: Draft, run_id: str) -> None:
-    """Call once, when the run's record and results are in the draft and the views are built."""
+    """Call once, when the run's final record and its results are in the draft and the views are built."""
     connection = draft.connection
     SQL.run(connection, "record_trials", run_id=run_id)
     batches = batches_of_run(connection, run_id)
-    for batch in tracked(batches, "Testing the forecasts"):
-        _store(connection, "results.fold_shifts", _shifts(SQL.run(connection, "fold_returns", **batch).df()))
-        _store(
-            connection,
-            "results.confidence_sets",
-            _confidence_sets(SQL.run(connection, "losses", **batch).df()),
-        )
-    if batches and batches[0]["first"] != batches[-1]["last"]:
-        sums = pd.concat([SQL.run(connection, "block_sums", **batch).df() for batch in batches])
-        _store(connection, "results.correlated_nulls", _correlated_nulls(sums))
+    has_many, sums = batches and batches[0]["first"] != batches[-1]["last"], []
+    for tickers in tracked(batches, "Testing the forecasts"):
+        with kept.one_batch(connection, tickers) as batch:
+            _store(connection, "results.fold_shifts", _shifts(batch.frame(SQL.text("fold_returns"))))
+            _store(connection, "results.confidence_sets", _confidence_sets(batch.frame(SQL.text("losses"))))
+            sums += [batch.frame("from metrics.block_sums")] if has_many else []
+            batch.keep()
+    kept.list_runs(connection)
+    if sums:
+        _store(connection, "results.correlated_nulls", _correlated_nulls(pd.concat(sums)))
 
 
 def _shifts(folds: pd.DataFrame) -> pd.DataFrame:

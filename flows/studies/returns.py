@@ -34,4 +34,6 @@ class ReturnsStudy(Study[Settings]):
         if reason:
             run.note("survivors", reason)
         run.gate(check_every_day_forecast(draft.connection, run.run_id, self.stacks()))
+        if run.record.leaky:  # the kept views copy that label
+            run.save(draft, "running")
         analyse(draft, run.run_id)

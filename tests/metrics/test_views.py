@@ -41,11 +41,11 @@ def test_every_view_answers_from_a_plain_client_with_no_nan_or_infinity(plain_cl
         assert all(abs(cell) < float("inf") for row in rows for cell in row if isinstance(cell, float)), view
 
 
-def prediction_scans(node):
-    if node["extra_info"].get("Table", "").endswith("predictions"):
+def block_scans(node):
+    if node["extra_info"].get("Table", "").endswith("store.blocks"):
         yield node["extra_info"]
     for child in node["children"]:
-        yield from prediction_scans(child)
+        yield from block_scans(child)
 
 
 def test_a_query_for_one_run_reads_no_other_runs_predictions(plain_client):
@@ -54,9 +54,7 @@ def test_a_query_for_one_run_reads_no_other_runs_predictions(plain_client):
         view: client.sql(f"explain (format json) from {view} where run_id = '1'").fetchall()[0]
         for view in views
     }
-    scans = [
-        (view, scan) for view, plan in plans.items() for scan in prediction_scans(json.loads(plan[1])[0])
-    ]
+    scans = [(view, scan) for view, plan in plans.items() for scan in block_scans(json.loads(plan[1])[0])]
     assert len(scans) > len(views)
     assert [view for view, scan in scans if "run_id" not in str(scan.get("Filters"))] == []
 

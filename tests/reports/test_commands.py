@@ -6,6 +6,7 @@ from foldhouse.flows.run.record import Run, carry_out
 from foldhouse.reports import run_report
 from foldhouse.reports.exhibits import Renderer
 from foldhouse.settings.daily import DailySettings
+from foldhouse.warehouse.results.blocks import insert
 from foldhouse.warehouse.store import writing
 
 
@@ -20,11 +21,8 @@ def finish_a_run(workspace):
     def copy_forecasts(run):
         with writing(workspace) as draft:
             for table in ("predictions", "models", "trials", "folds"):
-                draft.connection.execute(
-                    f"insert into results.{table} select * replace (? as run_id) "
-                    f"from results.{table} where run_id = 'one'",
-                    [run.run_id],
-                )
+                rows = f"select * replace ($run as run_id) from results.{table} where run_id = 'one'"
+                insert(draft.connection, f"results.{table}", rows, run=run.run_id)
             run.note("held_back", "B is held back.")
             run.save(draft, "finished")
             draft.connection.execute(

@@ -6,8 +6,10 @@ import pandas as pd
 import pytest
 
 from foldhouse.flows.studies.analysis import analyse
-from foldhouse.reports.reader import KEPT_BY_BATCH, Reader, reading
+from foldhouse.reports.reader import KEPT_BY_BATCH, reading
+from foldhouse.warehouse.build import dbt
 from foldhouse.warehouse.db import batches
+from foldhouse.warehouse.results import kept
 from foldhouse.warehouse.store import connect, writing
 
 VIEWS = [*sorted(KEPT_BY_BATCH), "metrics.verdicts"]
@@ -37,34 +39,33 @@ def test_the_analysis_is_the_same_in_batches(large, stored):
     with writing(large) as draft:
         for table in ANALYSED:
             draft.connection.execute(f"delete from {table} where run_id = 'many'")
+        kept.remove(draft.connection, ["many"])
         analyse(draft, "many")
-        for table in ANALYSED:
+        for table in (*ANALYSED, *VIEWS):
             assert_same_rows(draft.connection, stored, table)
 
 
-def test_the_views_are_the_same_in_batches_and_from_the_cache(large, stored, monkeypatch):
+def test_the_kept_views_equal_those_worked_out_again_in_batches(large, stored):
+    with writing(large) as draft:
+        assert len(kept.kept_of(draft.connection, "many")) == 4
+        kept.remove(draft.connection, ["many"])
+        assert not kept.kept_of(draft.connection, "many") and kept.kept_of(draft.connection, "one")
     with reading(large, "many") as reader:
         for view in VIEWS:
             assert_same_rows(reader.holding(view), stored, view)
-    monkeypatch.setattr(Reader, "_keep_by_batch", lambda *arguments: pytest.fail("it was worked out again"))
-    with reading(large, "many") as reader:
-        assert_same_rows(reader.holding("metrics.verdicts"), stored, "metrics.verdicts")
+            assert_same_rows(reader.warehouse, stored, view)
 
 
-def test_new_sql_is_not_answered_from_the_cache(large):
-    def scored_days():
-        with reading(large, "many") as reader:
-            return (
-                reader.holding("metrics.by_fold").sql("select sum(n) from metrics.by_fold").fetchall()[0][0]
-            )
-
-    before = scored_days()
+def test_new_sql_is_not_answered_from_the_kept_rows(large):
     with writing(large) as draft:
         draft.connection.execute(
-            "update meta.models set compiled_sql = compiled_sql || ' where fold_id = 0' "
-            "where relation = 'metrics.common_predictions'"
+            "update store.metrics_by_fold set n = 0; update meta.builds set fingerprint = 'of other SQL'"
         )
-    assert 0 < scored_days() < before
+        assert draft.connection.sql(
+            "select max(n) from metrics.by_fold where run_id = 'many'"
+        ).fetchall() == [(0,)]
+        dbt.build(draft, ["daily_metrics"])
+        assert draft.connection.sql("from metrics.by_fold where run_id = 'many' and n > 0").fetchall()
 
 
 def test_an_export_is_the_same_in_batches(large, stored, foldhouse, tmp_path):

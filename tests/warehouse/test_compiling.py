@@ -15,7 +15,8 @@ CATALOG = """
     select schema_name, table_name, column_name, data_type, own.comment, coalesce(t.comment, v.comment), t.sql is null
     from duckdb_columns() as own
     left join duckdb_tables() as t using (database_name, schema_name, table_name)
-    left join (select *, view_name as table_name from duckdb_views()) as v using (database_name, schema_name, table_name)
+    left join (select *, view_name as table_name from duckdb_views()) as v
+        using (database_name, schema_name, table_name)
     where schema_name || '.' || table_name in (select relation from meta.models)
     order by schema_name, table_name, column_index
 """

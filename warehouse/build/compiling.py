@@ -20,6 +20,7 @@ import duckdb
 from foldhouse import models_dbt
 from foldhouse.errors import FoldhouseError
 from foldhouse.warehouse.db.migrations import FORMATS, migrate
+from foldhouse.warehouse.results import kept
 from foldhouse.warehouse.store import CONFIG, Connection, Draft, open_database, quote_name, quote_text
 from foldhouse.workspace import Workspace
 
@@ -33,6 +34,10 @@ RELATIONS = """
     union all
     select schema_name || '.' || view_name, 'view', comment from duckdb_views()
     where database_name = current_database()
+"""
+COLUMNS = """
+    select schema_name || '.' || table_name, list((column_name, data_type, comment) order by column_index)
+    from duckdb_columns() where database_name = current_database() group by all
 """
 
 
@@ -49,7 +54,11 @@ class Compiled:
         names = [model["relation"] for model in self.models]
         connection.execute(
             "begin;"
-            + "".join(f"drop {kinds[name]} {name};" for name in names if name in kinds)
+            + "".join(
+                f"drop {kinds[name]} {name};"
+                for name in (*names, *map(kept.table_of, names))
+                if name in kinds
+            )
             + f"{self.script}; commit"
         )
         listed = ", ".join(map(quote_text, ["", *names]))
@@ -170,7 +179,7 @@ def digest(*parts: object) -> str:
 
 @cache
 def _installation() -> str:
-    files = [Path(__file__), *sorted(FORMATS.glob("*/*.sql"))]
+    files = [Path(__file__), Path(kept.__file__), *sorted(FORMATS.glob("*/*.sql"))]
     versions = [version("dbt-core"), version("dbt-duckdb"), duckdb.__version__]
     return digest(versions, [file.read_bytes() for file in files])
 
@@ -208,7 +217,7 @@ def _as_built(connection: Connection, tag: str, nodes: Iterable[Any], manifest: 
         found = [manifest.expect(name) for name in node.depends_on_nodes]
         return sorted({name for p in found for name in (parents(p) if p.is_ephemeral else [_relation(p)])})
 
-    models, tests = [], []
+    models, tests, to_keep = [], [], []
     for node in nodes:
         sql = getattr(node, "compiled_code", None)
         row = {"tag": tag, "compiled_sql": sql, "depends_on": parents(node)}
@@ -219,34 +228,36 @@ def _as_built(connection: Connection, tag: str, nodes: Iterable[Any], manifest: 
             tests.append(row | {"relation": tested, "rule": _rule(node), "only_warns": only_warns})
         elif node.resource_type in ("model", "seed"):
             models.append(row | {"relation": _relation(node), "is_view": node.config.materialized == "view"})
-    return Compiled(";\n".join(_script(connection, models)), models, tests)
+            to_keep += [_relation(node)] if node.config.meta.get("kept") else []
+    return Compiled(";\n".join(_script(connection, models, to_keep)), models, tests)
 
 
-def _script(connection: Connection, models: list[dict[str, Any]]) -> Iterator[str]:
+def _script(connection: Connection, models: list[dict[str, Any]], to_keep: list[str]) -> Iterator[str]:
     headings = {name: text for name, _, text in connection.sql(RELATIONS).fetchall()}
-    columns_of = dict(
-        connection.sql(
-            "select schema_name || '.' || table_name, list((column_name, data_type, comment) order by column_index) "
-            "from duckdb_columns() where database_name = current_database() group by all"
-        ).fetchall()
-    )
+    columns_of = dict(connection.sql(COLUMNS).fetchall())
+
+    def made(name: str, like: str, view: str | None) -> Iterator[str]:
+        columns = [(quote_name(column), of_type, text) for column, of_type, text in columns_of[like]]
+        if view:
+            yield f"create view {name} as ({view}\n)"
+        else:
+            yield f"create table {name} ({', '.join(f'{column} {of_type}' for column, of_type, _ in columns)})"
+        if heading := headings[like]:
+            yield f"comment on {'view' if view else 'table'} {name} is {quote_text(heading)}"
+        yield from (f"comment on column {name}.{c} is {quote_text(text)}" for c, _, text in columns if text)
+
     for schema in sorted({model["relation"].split(".")[0] for model in models}):
         yield f"create schema if not exists {schema}"
     for model in models:
         relation, sql = model["relation"], model["compiled_sql"]
-        columns = [(quote_name(name), kind, text) for name, kind, text in columns_of[relation]]
-        if model["is_view"]:
-            yield f"create view {relation} as ({sql}\n)"
-        else:
-            yield f"create table {relation} ({', '.join(f'{name} {kind}' for name, kind, _ in columns)})"
+        if relation in to_keep:
+            yield from made(kept.table_of(relation), relation, None)
+            yield kept.listing(relation)
+            sql = kept.view_over(relation, sql)
+        yield from made(relation, relation, sql if model["is_view"] else None)
         if sql is None:
-            rows = connection.sql(f"from {relation}")
-            yield _insert(relation, rows.columns, rows.fetchall())
-        if heading := headings[relation]:
-            yield f"comment on {'view' if model['is_view'] else 'table'} {relation} is {quote_text(heading)}"
-        yield from (
-            f"comment on column {relation}.{n} is {quote_text(text)}" for n, _, text in columns if text
-        )
+            seed = connection.sql(f"from {relation}")
+            yield _insert(relation, seed.columns, seed.fetchall())
 
 
 def _insert(table: str, columns: list[str], rows: Iterable[Iterable[object]]) -> str:

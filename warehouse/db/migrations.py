@@ -12,6 +12,8 @@ FIRST_VERSION = 2
 
 # A comment above `create table`, or at the end of a column's line, is stored as its description.
 TABLE = re.compile(r"((?:^-- .*\n)+)create table (\S+) \(\n(.*(?:\n.+)*?)\n\);", re.MULTILINE)
+# A view's columns are described like those of the same name in the tables of its file.
+VIEW = re.compile(r"^-- (.*)\ncreate view (\S+) as", re.MULTILINE)
 COLUMN = re.compile(r"^    (\S+) .*-- (.+)$", re.MULTILINE)
 
 
@@ -55,3 +57,8 @@ def _store_descriptions(connection: duckdb.DuckDBPyConnection, sql: str) -> None
         description = " ".join(line.removeprefix("-- ") for line in heading.splitlines())
         columns = [f"comment on column {table}.{name} is $${text}$$" for name, text in COLUMN.findall(body)]
         connection.execute(";".join([f"comment on table {table} is $${description}$$", *columns]))
+    texts = dict(COLUMN.findall(sql))
+    for heading, view in VIEW.findall(sql):
+        names = connection.sql(f"from {view}").columns
+        columns = [f"comment on column {view}.{name} is $${texts[name]}$$" for name in names]
+        connection.execute(";".join([f"comment on view {view} is $${heading}$$", *columns]))

@@ -9,6 +9,7 @@ from foldhouse import clock
 from foldhouse.errors import InputError
 from foldhouse.warehouse.db import journal
 from foldhouse.warehouse.db.migrations import own_tables
+from foldhouse.warehouse.results import blocks, kept
 from foldhouse.warehouse.results.runs import find_run
 from foldhouse.warehouse.store import Connection, connect, writers_lock, writing
 from foldhouse.workspace import Workspace
@@ -68,8 +69,10 @@ def remove_results(workspace: Workspace, run_ids: Sequence[str]) -> None:
     with writing(workspace) as draft:
         connection = draft.connection
         for schema, _, table in (name.partition(".") for name in sorted(own_tables())):
-            if schema == "results" and table not in NEVER_PRUNED:
+            if schema == "results" and table not in NEVER_PRUNED and table not in blocks.SHARED:
                 connection.execute(f"delete from results.{table} where run_id in ?", [run_ids])
+        blocks.remove(connection, run_ids)
+        kept.remove(connection, run_ids)
         connection.execute("update results.runs set status = 'pruned' where run_id in ?", [run_ids])
 
 

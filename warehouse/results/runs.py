@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Literal
 
 from foldhouse.errors import InputError
 from foldhouse.settings.section import StudySettings
-from foldhouse.warehouse.store import Connection
+from foldhouse.warehouse.results.blocks import insert
+from foldhouse.warehouse.store import Connection, quote_text
 from foldhouse.workspace import new_id
 
 if TYPE_CHECKING:
@@ -74,7 +75,7 @@ def replace_rows(connection: Connection, table: str, run_id: str, rows: Sequence
 def insert_rows(connection: Connection, table: str, run_id: str, rows: "pa.Table") -> None:
     """Columns are matched by name, and the table's types and NOT NULLs are the schema that they must meet."""
     connection.register("new_rows", rows)
-    connection.execute(f"insert into {table} by name select ? as run_id, * from new_rows", [run_id])
+    insert(connection, table, f"select {quote_text(run_id)} as run_id, * from new_rows")
     connection.unregister("new_rows")
 
 
@@ -90,12 +91,9 @@ def write_part(folder: Path, table: str, rows: "pa.Table", part: int = 0) -> Non
 def insert_parts(connection: Connection, run_id: str, folder: Path) -> None:
     """Store each `<table>/<part>.parquet` under `folder` in results.<table>."""
     for table in sorted(folder.iterdir()):
-        parts = [str(part) for part in sorted(table.iterdir())]
-        connection.execute(
-            f"insert into results.{table.name} by name "
-            "select ? as run_id, * from read_parquet(?, union_by_name = true)",
-            [run_id, parts],
-        )
+        parts = ", ".join(map(quote_text, sorted(table.iterdir())))
+        rows = f"select {quote_text(run_id)} as run_id, * from read_parquet([{parts}], union_by_name = true)"
+        insert(connection, f"results.{table.name}", rows)
 
 
 def mark_tries(connection: Connection, run_id: str, forecasts: str) -> None:

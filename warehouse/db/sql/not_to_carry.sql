@@ -54,7 +54,7 @@ models as (
 judged as (
     select
         *,
-        schema_name in ('meta', 'raw', 'staging', 'results', 'quality')
+        schema_name in ('meta', 'raw', 'staging', 'results', 'quality', 'store')
         or schema_name in (select split_part(models.relation, '.', 1) from models) as in_our_schema,
         schema_name || '.' || name in (select models.relation from models)
         or bool_or(database_name != 'theirs') over (partition by schema_name, name) as is_ours

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import pyarrow as pa
 
 from foldhouse.warehouse.db.arrow import registered
+from foldhouse.warehouse.results.blocks import insert
 from foldhouse.warehouse.results.evaluation import SQL
 from foldhouse.warehouse.store import Connection
 
@@ -23,7 +24,7 @@ def tally_markets(connection: Connection, predictions: pa.Table, horizon: int) -
     connection.begin()
     try:
         with registered(connection, "markets", predictions):
-            SQL.run(connection, "store_markets", horizon=horizon)
+            insert(connection, "results.predictions", SQL.text("store_markets"), horizon=horizon)
         connection.execute(SQL.text("describe_markets"))
         rates = SQL.run(connection, "count_markets").fetchall()
         return {question: Tally(*counts) for question, *counts in rates}

@@ -6,6 +6,7 @@ import pandas as pd
 
 from foldhouse.settings.score import Dated, ScoreSettings, Units
 from foldhouse.warehouse.db.arrow import registered
+from foldhouse.warehouse.results.blocks import insert
 from foldhouse.warehouse.results.evaluation import SQL
 from foldhouse.warehouse.store import Connection
 
@@ -23,7 +24,7 @@ def days_of(connection: Connection, ticker: str, horizon: int) -> pd.DataFrame:
 
 def store_forecasts(connection: Connection, run_id: str, forecasts: pd.DataFrame) -> None:
     with registered(connection, "forecasts", forecasts):
-        SQL.run(connection, "store_forecasts", run_id=run_id)
+        insert(connection, "results.predictions", SQL.text("store_forecasts"), run_id=run_id)
 
 
 def any_simulated(connection: Connection, tickers: Sequence[str]) -> bool:

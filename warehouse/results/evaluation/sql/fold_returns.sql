@@ -2,7 +2,6 @@
 with spaced as (
     select *
     from results.outcomes
-    where run_id = $run_id and ticker between $first and $last
     qualify (row_number() over (partition by ticker, horizon order by feature_date) - 1) % horizon = 0
 )
 

@@ -12,7 +12,7 @@ select
 from metrics.period_losses
 inner join results.runs using (run_id, seed)
 inner join results.models using (run_id, model)
-where run_id = $run_id and ticker between $first and $last and fold_offset = 0
+where fold_offset = 0
 group by all
 having count(*) >= 30
 order by ticker, horizon, model

@@ -1,5 +1,4 @@
 -- The baseline `zero` already has each day's fold, outcome and benchmark.
-insert into results.predictions by name
 select
     days.* exclude (model, y_pred, p_up, y_lower, y_upper),
     forecasts.model,

@@ -1,4 +1,3 @@
-insert into results.predictions by name
 select
     * exclude (market),
     market::varchar as run_id,

@@ -1,3 +1,5 @@
+{{ config(meta={'kept': true}) }}
+
 with measures as (
     {{ forecast_measures(ref('common_predictions'), series_key() ~ ', fold_id') }}
 )

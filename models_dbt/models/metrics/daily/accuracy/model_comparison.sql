@@ -1,3 +1,5 @@
+{{ config(meta={'kept': true}) }}
+
 with measures as (
     {{ pooled_measures(ref('common_predictions')) }}
 )

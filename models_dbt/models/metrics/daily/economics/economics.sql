@@ -1,3 +1,5 @@
+{{ config(meta={'kept': true}) }}
+
 with rules as (
     select
         unnest(['long_flat', 'long_short']) as strategy,

@@ -1,3 +1,5 @@
+{{ config(meta={'kept': true}) }}
+
 -- A weight's reach is the share of a true edge that its test would see. Calls that change sides once have none.
 with questions as (
     select
