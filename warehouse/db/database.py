@@ -24,8 +24,9 @@ def open_database(path: Path | str = ":memory:", spill_in: Path | None = None) -
     """
     parent = spill_in or (Path(tempfile.gettempdir()) if path == ":memory:" else Path(path).parent)
     connection = duckdb.connect(path, config=CONFIG)
+    # An as-of join that is wrongly thought small would become a nested loop, and take minutes for seconds.
     connection.execute(
-        "set global TimeZone = 'UTC'; set enable_progress_bar = false; "
+        "set global TimeZone = 'UTC'; set enable_progress_bar = false; set asof_loop_join_threshold = 0; "
         f"set temp_directory = {quote_text(parent / f'.spill-{uuid4().hex}')}"
     )
     return connection
