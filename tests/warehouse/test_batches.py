@@ -71,7 +71,7 @@ def test_frozen_rows_are_the_same_in_batches(market, monkeypatch):
     def frozen():
         with connect(market) as connection:
             rows = freeze(market, connection, ["D.SS", "A", "C"], [*BUILT_IN, "close"], [1, 5])
-        tables = rows.table("features"), rows.table("targets")
+        tables = rows.read(rows.tickers())
         shutil.rmtree(rows.folder)
         return rows.fingerprint, *tables
 

@@ -4,22 +4,20 @@ import hashlib
 import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
-from itertools import chain
+from functools import cached_property, partial
 from pathlib import Path
 
 import pandas as pd
 import pyarrow.parquet as pq
 
 from foldhouse.errors import InputError
+from foldhouse.warehouse.build.frozen_blocks import Shelf, between, holds_blocks, list_of, with_hashes
 from foldhouse.warehouse.db.batches import batches
 from foldhouse.warehouse.db.queries import Queries
 from foldhouse.warehouse.store import Connection, open_database, quote_name, quote_text
-from foldhouse.workspace import Workspace
+from foldhouse.workspace import Workspace, new_id
 
 TARGETS = Queries.beside(__file__).text("frozen_targets")
-# A reader of a few tickers skips the other groups of rows.
-ROW_GROUP = 65_536
 
 
 @dataclass(frozen=True)
@@ -33,25 +31,28 @@ class FrozenRows:
         return self.folder.name
 
     def tickers(self) -> list[str]:
-        return self._read("select distinct ticker from read_parquet($file) order by 1", "features")[
-            "ticker"
-        ].tolist()
+        listed = list_of(self.folder, "features")
+        with pq.ParquetFile(listed if listed.exists() else self.file("features")) as file:
+            return sorted(file.read(["ticker"])["ticker"].unique().to_pylist())
 
     def read(self, tickers: Sequence[str]) -> tuple[pd.DataFrame, pd.DataFrame]:
         """Features and targets, in the order in which they were frozen: by ticker, horizon and date."""
-        span = [("ticker", ">=", min(tickers)), ("ticker", "<=", max(tickers))]
         features, targets = (
-            pq.read_table(self.file(name), filters=span).to_pandas(date_as_object=False)
-            for name in ("features", "targets")
+            # Runs of format 2 have each table whole.
+            shelf.read(self.folder, tickers)
+            if list_of(self.folder, shelf.name).exists()
+            else pq.read_table(self.file(shelf.name), filters=between(tickers))
+            for shelf in self._shelves
         )
-        return features, targets
+        return features.to_pandas(date_as_object=False), targets.to_pandas(date_as_object=False)
 
     def table(self, name: str) -> pd.DataFrame:
-        return self._read("from read_parquet($file)", name)
-
-    def _read(self, query: str, name: str) -> pd.DataFrame:
         with open_database() as connection:
-            return connection.execute(query, {"file": str(self.file(name))}).df()
+            return connection.execute("from read_parquet(?)", [str(self.file(name))]).df()
+
+    @cached_property
+    def _shelves(self) -> list[Shelf]:
+        return [Shelf(self.folder.parent, name) for name in ("features", "targets")]
 
     def file(self, name: str) -> Path:
         file = self.folder / f"{name}.parquet"
@@ -92,20 +93,17 @@ def freeze_with_targets(
     """The query `rows` gives the features of `$tickers`, and is run for one batch of them after another."""
     lists = batches(source, "staging.daily_bars", tickers)
 
-    def write(query: str, file: Path, **parameters: object) -> None:
-        tables = (
-            source.sql(query, params={"tickers": batch, **parameters}).to_arrow_table() for batch in lists
-        )
-        first = next(tables)
-        # Features hardly compress, and trying would take most of the time.
-        with pq.ParquetWriter(
-            file, first.schema, compression="none", use_dictionary=["ticker"], write_statistics=["ticker"]
-        ) as writer:
-            for table in chain([first], tables):
-                writer.write_table(table, row_group_size=ROW_GROUP)
+    def write(query: str, parameters: dict[str, object], file: Path) -> object:
+        is_exact = file.stem == "targets"
+        tables = (with_hashes(source, query, {"tickers": batch, **parameters}, is_exact) for batch in lists)
+        listed = Shelf(workspace.frozen_rows(""), file.stem).write(file.parent, tables)
+        return listed["block"].to_numpy().tobytes()
 
-    writers = {"features": partial(write, rows), "targets": partial(write, TARGETS, horizons=list(horizons))}
-    return FrozenRows(_store(workspace, source, writers, features))
+    writers = {
+        "features": partial(write, rows, {}),
+        "targets": partial(write, TARGETS, {"horizons": list(horizons)}),
+    }
+    return FrozenRows(_store(workspace, writers, features))
 
 
 def freeze_queries(
@@ -116,21 +114,17 @@ def freeze_queries(
 ) -> Path:
     """Write each query, with its parameters, to <name>.parquet."""
 
-    def write(query: str, parameters: Mapping[str, object], file: Path) -> None:
+    def write(query: str, parameters: Mapping[str, object], file: Path) -> object:
         source.execute(f"copy ({query}) to {quote_text(file)}", parameters)
+        return source.execute("select sum(hash(t)) from read_parquet(?) as t", [str(file)]).fetchall()
 
-    return _store(
-        workspace, source, {name: partial(write, *query) for name, query in queries.items()}, features
-    )
+    return _store(workspace, {name: partial(write, *query) for name, query in queries.items()}, features)
 
 
 def _store(
-    workspace: Workspace,
-    source: Connection,
-    writers: Mapping[str, Callable[[Path], None]],
-    features: Sequence[str],
+    workspace: Workspace, writers: Mapping[str, Callable[[Path], object]], features: Sequence[str]
 ) -> Path:
-    """Have each writer write <name>.parquet, in a folder that is named by their content."""
+    """Have each writer write <name>.parquet, in a folder that is named by the hashes that they return."""
     parent = workspace.frozen_rows("")
     parent.mkdir(exist_ok=True)
     digest = hashlib.sha256(repr(list(features)).encode())
@@ -138,11 +132,10 @@ def _store(
         unnamed = Path(scratch) / "rows"
         unnamed.mkdir()
         for name, write in writers.items():
-            file = unnamed / f"{name}.parquet"
-            write(file)
-            content = source.execute("select sum(hash(t)) from read_parquet(?) as t", [str(file)]).fetchall()
-            digest.update(repr(content).encode())
+            digest.update(repr(write(unnamed / f"{name}.parquet")).encode())
         folder = workspace.frozen_rows(digest.hexdigest()[:16])
         if not folder.exists():
             unnamed.rename(folder)
+        elif holds_blocks(unnamed):  # some of those that it lists had been lost
+            unnamed.rename(folder.with_name(f"{folder.name}-{new_id()}"))
     return folder

@@ -45,7 +45,10 @@ def unused_rows(workspace: Workspace, without: Sequence[str] = ()) -> list[Path]
         for run_id, study, status, rows in runs
         if status == "finished" and study != "refresh" and run_id not in without
     }
-    return [folder for folder in workspace.frozen_rows("").glob("*") if folder.name not in used]
+    from foldhouse.warehouse.build.frozen_blocks import with_lenders
+
+    needed = with_lenders(workspace.frozen_rows(""), set(filter(None, used)))
+    return [folder for folder in workspace.frozen_rows("").glob("*") if folder.name not in needed]
 
 
 def drop_unused_rows(workspace: Workspace) -> None:
