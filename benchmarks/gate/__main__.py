@@ -1,6 +1,6 @@
 """How often the gate catches each leak, and passes each honest feature.
 
-python -m benchmarks.gate {first,second,honest,shares} [--data ../shared/data] [--seeds 20] [--sizes 1 3 40]
+python -m benchmarks.gate {first,second,honest,shares,pandas} [--data ../shared/data] [--seeds 20] [--sizes 1 3 40]
 
 Without --data the bars are simulated. Each seed draws other tickers, and other cuts.
 """
@@ -14,6 +14,9 @@ from pathlib import Path
 
 from benchmarks.gate import battery, market
 from benchmarks.gate.honest import COLUMNS, FILES
+from benchmarks.gate.in_pandas import battery as in_pandas
+from benchmarks.gate.in_pandas.frames import frame_of
+from benchmarks.gate.in_pandas.leaks import LEAKS
 from foldhouse.warehouse.build.sandbox import Sandbox
 from foldhouse.warehouse.store import Connection, connect
 from foldhouse.workspace import Workspace
@@ -49,6 +52,25 @@ def pass_honest(connection: Connection, sandbox: Sandbox, size: int, seeds: int)
     )
 
 
+def check_functions(connection: Connection, size: int, seeds: int) -> None:
+    missed, absent, alarms, calls = Counter(), Counter(), Counter(), []
+    for seed in range(seeds):
+        tickers = market.draw(connection, size, seed)
+        frame = frame_of(connection, tickers)
+        for name, leak in LEAKS.items():
+            calls.append((report := in_pandas.report_on(leak, frame, tickers[0], seed)).calls)
+            if report.passed:
+                (missed if in_pandas.leaks_at_all(leak, frame, tickers[0]) else absent)[name] += 1
+        for report in in_pandas.honest_reports(frame, seed):
+            calls.append(report.calls)
+            alarms.update(leak.column for leak in report.leaks)
+    present = len(LEAKS) * seeds - absent.total()
+    print(f"{size} tickers: caught {present - missed.total()} of {present}; missed {dict(missed)}")
+    print(f"  left out, as no row leaked: {dict(absent)}")
+    print(f"  passed {COLUMNS * seeds - alarms.total()} of {COLUMNS * seeds}; refused {dict(alarms)}")
+    print(f"  at most {max(calls)} calls")
+
+
 def shares(connection: Connection, sandbox: Sandbox) -> None:
     tickers = market.draw(connection, 8, 0)
     panel = market.panels_of(connection, tickers, 0).sample
@@ -60,7 +82,7 @@ def shares(connection: Connection, sandbox: Sandbox) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", choices=["first", "second", "honest", "shares"])
+    parser.add_argument("part", choices=["first", "second", "honest", "shares", "pandas"])
     parser.add_argument("--data", type=Path)
     parser.add_argument("--seeds", type=int, default=20)
     parser.add_argument("--sizes", type=int, nargs="+", default=[1, 3, 40])
@@ -79,6 +101,8 @@ def main() -> None:
                 start = time.process_time()
                 if options.part == "shares":
                     shares(connection, sandbox)
+                elif options.part == "pandas":
+                    check_functions(connection, size, options.seeds)
                 elif options.part == "honest":
                     pass_honest(connection, sandbox, size, options.seeds)
                 else:

@@ -1,0 +1,1 @@
+"""The gate's battery rewritten in pandas, for `foldhouse.check_leaks`."""
