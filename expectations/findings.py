@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 
 from foldhouse.expectations.check import Check
+from foldhouse.expectations.foresight import EARLY_TABLE
+from foldhouse.warehouse.build.user_features import TABLE
 from foldhouse.wording import some_of
 
 NAMED_TICKERS = NAMED_COLUMNS = 5
@@ -88,4 +90,6 @@ def finding(check: Check) -> str:
 def _remedy(check: Check) -> str:
     if check.name == "correlation" and not check.file:
         return SUSPECT_BARS
+    if check.name.endswith("correlation") and str(check.file).startswith(TABLE):
+        return EARLY_TABLE
     return REMEDIES.get(check.name, "Fix or remove it.")

@@ -38,6 +38,8 @@ FEATURES_BY_INPUT = {
 }
 INPUT_OF = {feature: source for source, features in FEATURES_BY_INPUT.items() for feature in features}
 BUILT_IN = tuple(INPUT_OF)
+# The baselines and the intervals read these. One that the models may not see is frozen under a name with this mark.
+ALWAYS_FROZEN, UNSEEN = ("log_return", "volatility_20", "vix", "bar_range", "open_to_close"), "-"
 
 CLASSIC = (
     *("momentum_12_1", "reversal_1m", "low_volatility", "near_52w_high", "thin_trading", "momentum_6_1"),

@@ -51,6 +51,7 @@ models:
       +materialized: view
       minute: { +tags: minute_metrics }
       daily: { +tags: daily_metrics }
+      added_value: { +tags: added_value_metrics }
       live: { +tags: live_metrics }
       decomposition: { +tags: decomposition_metrics }
       revenue: { +tags: revenue_metrics }

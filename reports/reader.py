@@ -31,6 +31,7 @@ KEPT_BY_BATCH = {
 }
 # Many queries read these, so each is computed once.
 KEPT = {
+    "metrics.added_value",
     "metrics.significance",
     "metrics.verdicts",
     "metrics.cross_ticker",

@@ -10,6 +10,7 @@ from typing import Any
 
 from foldhouse.errors import InputError
 from foldhouse.progress import tracked
+from foldhouse.reports.added_value import ADDED_VALUE, tries_features
 from foldhouse.reports.exhibits import Renderer, Section, ShownSection
 from foldhouse.reports.pages import write_page
 from foldhouse.reports.reader import Query, Reader
@@ -36,11 +37,12 @@ def write_run_report(
     )
     renderer = Renderer(reader, scope, report.folder / "figures", " · ".join([*report.labels, reader.run_id]))
 
+    first = renderer.show([ADDED_VALUE] if tries_features(run) else [])
     chosen = [_resolve_ticker(name, list(horizons)) for name in named] or list(horizons)[:ticker_pages]
     if len(horizons) == 1:
         [(ticker, own)] = horizons.items()
         sections = _by_horizon(_of_ticker(renderer, ticker), outline.one_ticker, own)
-        return report.write([*sections, *renderer.show(outline.whole_run)], subject=ticker)
+        return report.write([*first, *sections, *renderer.show(outline.whole_run)], subject=ticker)
     for ticker in tracked(chosen, "Drawing"):
         own_renderer = replace(_of_ticker(renderer, ticker), figures=renderer.figures / file_name(ticker))
         sections = _by_horizon(own_renderer, outline.one_ticker, horizons[ticker])
@@ -48,7 +50,7 @@ def write_run_report(
     sections = _by_horizon(
         renderer, outline.many_tickers, sorted({h for own in horizons.values() for h in own})
     )
-    return report.write([*sections, *renderer.show(outline.whole_run)], tickers=sorted(horizons))
+    return report.write([*first, *sections, *renderer.show(outline.whole_run)], tickers=sorted(horizons))
 
 
 def file_name(ticker: str) -> str:

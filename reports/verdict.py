@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from types import SimpleNamespace
 from typing import Literal
 
+from foldhouse.reports.added_value import tries_features
 from foldhouse.reports.edges import Edge, doubts_about
 from foldhouse.reports.gate import stored_cause_of_stop
 from foldhouse.reports.notes import NoteGroup, grouped, tickers_in
@@ -19,7 +20,7 @@ Tone = Literal["good", "plain", "warn", "bad"]
 
 NAMED_MODELS = 4
 # The kinds of note that bear on whether to believe the answer, the gravest first.
-DOUBTING_NOTES = ("leaky", "looks_shifted", "survivors", "not_checked")
+DOUBTING_NOTES = ("leaky", "foresight", "looks_shifted", "survivors", "not_checked")
 SIMULATED = "SIMULATED data: nothing here describes a real market or company."
 LEAKY = "LEAKY: this protocol reproduces a known look-ahead, so its scores are no evidence."
 SAW_OUTCOME = "LEAKY: these forecasts saw their outcome, so their scores are no evidence."
@@ -89,7 +90,7 @@ def verdict_of(reader: Reader, ticker: str | None = None) -> Verdict:
     biases, own = list(map(str, doubting)), [*doubts_about(edges), *_lines(reader, outline.doubts, scope)]
     is_flattered = run.leaky or any(edge.has_skill or edge.is_biased for edge in edges)
     twin = _twin_of(reader)
-    return Verdict(
+    verdict = Verdict(
         question,
         [*_lines(reader, [outline.headline], scope), headline][0],
         tone,
@@ -103,6 +104,24 @@ def verdict_of(reader: Reader, ticker: str | None = None) -> Verdict:
         sentences=[sentence for (sentence,) in reader.answer(query("sentences")).fetchall()],
         edges_sql=query("edges").sql,
         twin=twin,
+    )
+    return _led_by_added_value(reader, verdict, scope) if tries_features(run) and not ticker else verdict
+
+
+def _led_by_added_value(reader: Reader, verdict: Verdict, scope: Scope) -> Verdict:
+    """With --try, the run's own answer comes second."""
+    answers = reader.answer(Query.load("added_value/headline", scope)).fetchall()
+    if not answers:
+        return verdict
+    [(question, headline, tone, next_step)] = answers
+    findings = [
+        *_lines(reader, ["added_value/sentences"], scope)[:NAMED_MODELS],
+        f"{verdict.question} With it: {verdict.headline}.",
+        *verdict.findings,
+    ]
+    step = next_step or verdict.next_step
+    return replace(
+        verdict, question=question, headline=headline, tone=tone, findings=findings, next_step=step
     )
 
 

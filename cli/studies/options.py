@@ -43,7 +43,16 @@ Signals = Annotated[
     list[str] | None,
     typer.Option("--signal", metavar="NAME", help="Rank by this feature, or by each of a set. Repeatable."),
 ]
+Try = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--try",
+        metavar="NAME",
+        help="Run with and without a feature, a set or TABLE.COLUMN, and test the difference.",
+    ),
+]
 SHARED = {
+    "try_features": Try,
     "signals": Signals,
     "tickers": Tickers,
     "models": Models,

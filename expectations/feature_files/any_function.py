@@ -122,8 +122,9 @@ class _FrameTrial(Trial):
                 f"The function cannot be checked for leaks, as it raises {error!r} on {len(kept):,} of the rows. "
                 "Make it give NaN where it has too few."
             ) from error
-        result = as_frame(returned, PLACE)
-        names = [name for name in result if name not in (self.keys.ticker, self.keys.date, "feature_date")]
+        keys = (self.keys.ticker, self.keys.date, "feature_date")
+        result = as_frame(returned, PLACE, keys)
+        names = [name for name in result if name not in keys]
         # Labels and dates can leak too.
         hashed = {
             name: pd.util.hash_array(result[name].astype(str).to_numpy(object)) % 1_000_003

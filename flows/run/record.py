@@ -37,6 +37,15 @@ class ModelRow:
     configuration: str
 
 
+@dataclass(frozen=True)
+class Without:
+    """For --try: a run's rows without the tried features, and then the run on those rows."""
+
+    fingerprint: str
+    trial_inputs: str
+    run_id: str | None = None
+
+
 @dataclass
 class Run:
     """What is known of a run so far. A step works on a copy and returns it, so a failed try leaves nothing behind."""
@@ -50,6 +59,7 @@ class Run:
     trial_inputs: str = ""  # what makes a model another trial, besides its settings
     as_built: "Run | None" = None  # as it stood when its rows were frozen
     twin_of: str | None = None
+    without: Without | None = None
 
     @classmethod
     def new(cls, workspace: Workspace, kind: str, settings: StudySettings) -> Self:

@@ -14,8 +14,11 @@ from foldhouse.flows.run.record import ModelRow, Run, carry_out
 from foldhouse.flows.run.tracking import flow
 from foldhouse.flows.studies.study import Study
 from foldhouse.ml.core.cache import FoldCache, digest
+from foldhouse.settings.section import FeatureSettings
+from foldhouse.warehouse.build import dbt
 from foldhouse.warehouse.build.frozen import FrozenRows
 from foldhouse.warehouse.db.batches import bounded_memory
+from foldhouse.warehouse.results.added_value import record_added_value
 from foldhouse.warehouse.results.runs import insert_parts, replace_rows
 from foldhouse.warehouse.store import Connection, Draft, writing
 from foldhouse.workspace import Workspace
@@ -26,12 +29,33 @@ log = logging.getLogger(__name__)
 @flow("{name}-study")
 def study_flow(workspace: Workspace, name: str, study: Study[Any]) -> str:
     """Build, gate, train, store and report. Returns the run's id."""
+    if isinstance(study.settings, FeatureSettings) and study.settings.try_features:
+        return _with_and_without(Run.new(workspace, name, study.settings), study).run_id
     first = study.honest_twin() or study
     run = carry_out(Run.new(workspace, name, first.settings), STEPS, first)
     if first is not study:
         log.info("Repeating the study with its look-ahead, on the same rows")
         run = carry_out(run.twin(study.settings), STEPS[1:], study)
     return run.run_id
+
+
+def _with_and_without(run: Run, study: Study[Any]) -> Run:
+    """One build and gate serve two runs. That without the tried features is stored first, so the other is newest."""
+    plain = type(study)(study.settings.without_tried())
+
+    def build_and_gate_both(run: Run, _: Study[Any]) -> Run:
+        run = build_and_gate(run, study)
+        assert run.without
+        log.info("Running without %s", ", ".join(study.settings.try_features))
+        record = replace(run.record, settings=plain.settings, data_fingerprint=run.without.fingerprint)
+        return replace(run, record=record, trial_inputs=run.without.trial_inputs, without=None)
+
+    run = carry_out(run, [build_and_gate_both, *STEPS[1:]], plain)
+    log.info("Running with it, on the same folds")
+    tried = run.twin(study.settings)
+    assert tried.without
+    tried = replace(tried, twin_of=None, without=replace(tried.without, run_id=run.run_id))
+    return carry_out(tried, STEPS[1:], study)
 
 
 @flow("build")
@@ -117,6 +141,12 @@ def store(run: Run, study: Study[Any]) -> Run:
         suites = [suite for suite in suites_of(run.workspace, study.tables) if suite.is_of_results]
         run.gate(run.check(draft, suites), study.declares)
         study.finish(run, draft)
+        if run.without and run.without.run_id:
+            tried, tickers = study.settings.try_features, run.scope.get("ticker", ())
+            record_added_value(
+                draft.connection, study.forecasts.name, run.run_id, run.without.run_id, tried, tickers
+            )
+            dbt.build(draft, ["added_value_metrics"])
         run.save(draft, "finished")
     return run
 

@@ -29,7 +29,8 @@ class Study(ABC, Generic[Settings]):
     tables: ClassVar[tuple[str, ...]] = ()  # every suite about one of these gates it, built-in or the user's
     forecasts: ClassVar[ForecastTable]  # where in `results` they go
     # Settings that choose what is scored or where it runs. A change in any other is a new trial.
-    not_a_trial: ClassVar[set[str]] = {"models", "jobs", "device", "preset"}
+    # So is a change of features, by way of the run's `trial_inputs`.
+    not_a_trial: ClassVar[set[str]] = {"models", "jobs", "device", "preset", "features", "try_features"}
     can_use_cluster: ClassVar[bool] = True
 
     def __init__(self, settings: Settings) -> None:

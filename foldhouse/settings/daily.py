@@ -5,7 +5,7 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 from pydantic import BeforeValidator, Field, model_validator
 from pydantic_settings import NoDecode
 
-from foldhouse.settings.section import COST_BPS, Cost, DatedSettings, Names, split_commas
+from foldhouse.settings.section import COST_BPS, Cost, DatedSettings, FeatureSettings, Names, split_commas
 
 Horizons = Annotated[list[Annotated[int, Field(ge=1, le=252)]], NoDecode, BeforeValidator(split_commas)]
 
@@ -23,13 +23,15 @@ class BarStudySettings(DatedSettings):
     cost_bps: Cost = COST_BPS
 
 
-class DailySettings(BarStudySettings):
+class DailySettings(BarStudySettings, FeatureSettings):
     presets: ClassVar[dict[str, dict[str, Any]]] = {
         "quick": {"last_folds": 5},
         "reference": {"same_day_market": True, "short_last_fold": False, "first_scored_fold": 2},
     }
     flags: ClassVar[dict[str, str]] = BarStudySettings.flags | {
         "models": "Model names, FILE.py:Class, or the groups baselines, default and all (with networks and stacks).",
+        "features": "The sets and columns that models see, and -NAME to drop one. [default: daily and your own]",
+        "try_features": "",
         "horizons": "",
         "seeds": "Repeat with this many seeds.",
         "offsets": "Repeat on this many grids of fold boundaries.",

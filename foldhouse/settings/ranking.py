@@ -4,14 +4,15 @@ from typing import ClassVar, Literal
 
 from pydantic import Field
 
-from foldhouse.settings.section import COST_BPS, Cost, DatedSettings, Names
+from foldhouse.settings.section import COST_BPS, Cost, DatedSettings, FeatureSettings, Names
 
 
-class RankingSettings(DatedSettings):
+class RankingSettings(DatedSettings, FeatureSettings):
     flags: ClassVar[dict[str, str]] = (
         {
             "signals": "",
             "features": "The sets and columns that models see, and -NAME to drop one. [default: classic and your own]",
+            "try_features": "",
             "rebalance": "monthly, weekly or daily. [default: monthly]",
             "cost_bps": "The cost of a round trip. [default: 7.5]",
         }
@@ -23,7 +24,6 @@ class RankingSettings(DatedSettings):
     )
 
     signals: Names = Field(default_factory=list)
-    features: Names = Field(default_factory=list)
     rebalance: Literal["monthly", "weekly", "daily"] = "monthly"
     lag: int = Field(1, ge=0, le=21)
     neutral: Literal["none", "sector"] = "none"

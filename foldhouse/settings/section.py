@@ -4,7 +4,7 @@ from datetime import date
 from itertools import pairwise
 from typing import Annotated, Any, ClassVar, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
 from pydantic_settings import NoDecode
 
 Preset = Literal["quick", "standard", "reference"]
@@ -66,3 +66,23 @@ class DatedSettings(StudySettings):
             if day >= next_day:
                 raise ValueError(f"{name} {day} is not before {next_name} {next_day}")
         return self
+
+
+class FeatureSettings(StudySettings):
+    """A study whose models see the features that the user chooses."""
+
+    features: Names = Field(default_factory=list)
+    try_features: Names = Field(default_factory=list)
+
+    @field_validator("try_features")
+    @classmethod
+    def only_adds(cls, names: list[str]) -> list[str]:
+        if any(name.startswith("-") for name in names):
+            raise ValueError(
+                "name what to try with no minus sign, as the run is made both with it and without"
+            )
+        return names
+
+    def without_tried(self) -> Self:
+        dropped = [f"-{name}" for name in self.try_features]
+        return self.model_copy(update={"features": [*self.features, *dropped], "try_features": []})

@@ -1,14 +1,16 @@
 """From a ticker's frozen rows to the layouts that a daily run trains on."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import date
 from itertools import compress
 
 import numpy as np
 import pandas as pd
 
+from foldhouse.features import ALWAYS_FROZEN, UNSEEN
 from foldhouse.ml.core.folds import SHORTEST_TEST, FoldPlan, days_before, walk_forward
+from foldhouse.ml.core.sample import FloatArray
 from foldhouse.ml.daily.panel import Panel, settle
 from foldhouse.ml.daily.registry import Recipe
 from foldhouse.ml.daily.scheduling import Layout
@@ -27,6 +29,13 @@ class Series:
     days: pd.DataFrame  # feature_date, target_date, close_t, y, y_overnight: a row for each of the panel's
     panel: Panel
     left_out: tuple[str, ...]
+    unseen: Mapping[str, FloatArray] = field(default_factory=dict)  # features that are not for the models
+
+    def feature(self, name: str) -> FloatArray:
+        """Whether the models see it or not. NaN if too few days have it."""
+        if name in self.panel.features:
+            return self.panel.x[:, self.panel.features.index(name)]
+        return self.unseen.get(name, np.full(len(self.days), np.nan))
 
     @property
     def dates(self) -> list[date]:
@@ -45,6 +54,8 @@ def make_series(
     days = days.reindex(features["feature_date"]).reset_index()
     names = [name for name in features if name not in ("ticker", "feature_date")]
     values = features[names].to_numpy(np.float64, na_value=np.nan)
+    is_seen = np.array([name not in [UNSEEN + each for each in ALWAYS_FROZEN] for name in names])
+    names = [name if seen else name.removeprefix(UNSEEN) for name, seen in zip(names, is_seen, strict=True)]
     y = days["y"].to_numpy(np.float64)
     has_target = np.isfinite(y)
     first_window = np.flatnonzero(has_target)[:train_rows]
@@ -59,9 +70,12 @@ def make_series(
     )
     # A doubtful move has no return, and as a lag it counts as none.
     returns = np.nan_to_num(values[:, names.index("log_return")])
+    seen = is_seen[is_kept]
+    unseen = dict(zip(compress(kept, ~seen), x[:, ~seen].T, strict=True))
+    # A ticker that has none of the chosen features is forecast from a constant.
     panel = Panel(
-        tuple(kept),
-        np.ascontiguousarray(x),
+        tuple(compress(kept, seen)) or ("constant",),
+        np.ascontiguousarray(x[:, seen]) if seen.any() else np.zeros((len(y), 1)),
         y,
         returns,
         volatility.to_numpy(),
@@ -69,7 +83,7 @@ def make_series(
         horizon,
         fewest_values,
     )
-    return Series(ticker, days, panel, tuple(compress(names, ~is_kept)))
+    return Series(ticker, days, panel, tuple(compress(names, ~is_kept & is_seen)), unseen)
 
 
 def fold_plan(series: Series, settings: DailySettings, offset: int = 0) -> FoldPlan:

@@ -45,6 +45,10 @@ sources:
   - name: results
     description: What the runs stored, by `run_id`. Data that is loaded later changes none of it.
     tables:
+      - name: added_days
+        description: Derived from two runs' forecasts by `--try`.
+      - name: added_trials
+        description: Written by `--try`.
       - name: confidence_sets
         description: Derived from the daily forecasts as a run is stored.
       - name: correlated_nulls

@@ -5,6 +5,9 @@ import shutil
 import pytest
 
 from benchmarks.gate import battery, first_leaks, honest, market, second_leaks
+from benchmarks.gate.in_pandas import battery as in_pandas
+from benchmarks.gate.in_pandas import leaks as pandas_leaks
+from benchmarks.gate.in_pandas.frames import frame_of
 from benchmarks.gate.queries import over_days
 from foldhouse.errors import InputError
 from foldhouse.expectations.feature_files.checks import check_files
@@ -55,6 +58,19 @@ def test_every_leak_is_caught(staged, sandbox):
 @pytest.mark.parametrize("file", honest.FILES, ids=lambda file: file.file)
 def test_every_honest_feature_passes(staged, sandbox, file):
     assert battery.false_alarms(sandbox, file, market.panels_of(staged, STOCKS, 0), seed=0) == []
+
+
+def test_check_leaks_catches_the_same_leaks_in_pandas_and_passes_the_same_honest_features(staged):
+    frame = frame_of(staged, STOCKS).query("date >= '2024-05-01'")
+    assert pandas_leaks.LEAKS.keys() == LEAKS.keys()
+    for name in list(LEAKS)[::4]:
+        leak = pandas_leaks.LEAKS[name]
+        report = in_pandas.report_on(leak, frame, "S00", seed=0)
+        assert report.calls <= 200
+        assert not (report.passed and in_pandas.leaks_at_all(leak, frame, "S00")), name
+    reports = list(in_pandas.honest_reports(frame, seed=0))
+    assert all(report.passed and report.calls <= 200 for report in reports)
+    assert sum(len(report.columns) for report in reports) == honest.COLUMNS
 
 
 def test_windows_that_look_back_and_the_calendars_next_day_need_few_cuts(sandbox):

@@ -1,5 +1,6 @@
 """What a Python function returns, as features: a ticker, a day, and a finite double or NULL in each column."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -28,12 +29,19 @@ class Keys:
         tickers = _values(frame, self.ticker) if self.ticker else pd.Index([""] * len(frame))
         if dates is None or tickers is None:
             return None
+        if holds_numbers(dates.to_series()) and len(dates):
+            raise TypeError("it has numbers. Convert them with pandas.to_datetime.")
         days = pd.DatetimeIndex(dates).tz_localize(None).to_numpy().astype("datetime64[D]")
         return pd.DataFrame({"ticker": tickers.astype(str), "feature_date": days}, index=frame.index)
 
 
-def as_frame(result: object, place: str) -> pd.DataFrame:
-    frame = result.to_frame(result.name or "feature") if isinstance(result, pd.Series) else result
+def as_frame(
+    result: object, place: str, taken: Collection[str | None], name: str = "feature"
+) -> pd.DataFrame:
+    """A Series inherits the name of what it was computed from. If that is `taken`, it is called `name`."""
+    frame = result
+    if isinstance(result, pd.Series):
+        frame = result.to_frame(name if result.name in (None, *taken) else result.name)
     if not isinstance(frame, pd.DataFrame):
         raise InputError(f"{place} returned {type(result).__name__}. Return a pandas DataFrame or Series.")
     frame = frame.set_axis(list(map(str, frame.columns)), axis=1)

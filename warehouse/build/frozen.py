@@ -11,6 +11,7 @@ import pandas as pd
 import pyarrow.parquet as pq
 
 from foldhouse.errors import InputError
+from foldhouse.features import ALWAYS_FROZEN, UNSEEN
 from foldhouse.warehouse.build.frozen_blocks import Shelf, between, holds_blocks, list_of, with_hashes
 from foldhouse.warehouse.db.batches import batches
 from foldhouse.warehouse.db.queries import Queries
@@ -68,8 +69,11 @@ def freeze(
     features: Sequence[str],
     horizons: Sequence[int],
 ) -> FrozenRows:
-    """Only the named features are written. `close` among them is the adjusted close, for the price target."""
+    """Models see only the named features. `close` among them is the adjusted close, for the price target."""
     columns = ", ".join("bars.close" if name == "close" else f"daily.{quote_name(name)}" for name in features)
+    columns += "".join(
+        f", daily.{name} as {quote_name(UNSEEN + name)}" for name in ALWAYS_FROZEN if name not in features
+    )
     closes = (
         "join (from staging.daily_bars where ticker in $tickers) as bars "
         "on daily.ticker = bars.ticker and daily.feature_date = bars.date"

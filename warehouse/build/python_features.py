@@ -50,7 +50,7 @@ class FeatureFunction:
         first = next(iter(frames.values()))
         given, own = Keys().of(first), {*first.columns, "ticker", "date", "feature_date"}
         with blamed(str(self.path), getattr(self.function, "__name__", "it"), file):
-            result = as_frame(self.function(**frames), file)
+            result = as_frame(self.function(**frames), file, own, self.path.stem)
         names = [name for name in result.columns if name not in own]
         return feature_rows(result, names, Keys(), pd.DataFrame() if given is None else given, file)
 

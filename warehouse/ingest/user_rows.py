@@ -10,6 +10,7 @@ import pyarrow as pa
 
 from foldhouse import clock
 from foldhouse.errors import InputError
+from foldhouse.features import RANKING_SETS
 from foldhouse.warehouse.db.arrow import registered
 from foldhouse.warehouse.db.database import Connection, quote_name, quote_text
 from foldhouse.warehouse.db.queries import Queries
@@ -57,6 +58,8 @@ def table_name(written: str) -> str:
         raise InputError(
             f"{written[:80]!r} cannot name a table. Use letters, digits and _, as in `load table short_interest FILE`."
         )
+    if name in RANKING_SETS:
+        raise InputError(f"{name} is a built-in set of features. Give the table another name.")
     return name
 
 

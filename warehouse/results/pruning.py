@@ -15,7 +15,16 @@ from foldhouse.warehouse.store import Connection, connect, writers_lock, writing
 from foldhouse.workspace import Workspace
 
 # Forgetting a try would flatter those that remain, and the live record is never rewritten.
-NEVER_PRUNED = ("runs", "notes", "models", "trials", "minute_tickers", "live_forecasts", "live_rankings")
+NEVER_PRUNED = (
+    "runs",
+    "notes",
+    "models",
+    "trials",
+    "added_trials",
+    "minute_tickers",
+    "live_forecasts",
+    "live_rankings",
+)
 
 
 def old_caches(workspace: Workspace, before: datetime) -> list[Path]:

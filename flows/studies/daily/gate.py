@@ -14,12 +14,18 @@ from foldhouse.expectations.check import Check
 from foldhouse.expectations.feature_files.checks import check_built_in, check_files
 from foldhouse.features import BUILT_IN, NOT_PRICES
 from foldhouse.flows.run.record import Run
+from foldhouse.flows.studies.choosing import Choice
 from foldhouse.settings.daily import DailySettings
 from foldhouse.warehouse.build.daily import build_daily, changes_the_bars, daily_rebuilder
 from foldhouse.warehouse.build.frozen import FrozenRows, freeze
 from foldhouse.warehouse.build.listings import Listing, listings, resolve_tickers
 from foldhouse.warehouse.build.rebuild import Rebuilder
-from foldhouse.warehouse.build.user_features import ForbiddenReadError, UserFeatures, read_user_features
+from foldhouse.warehouse.build.user_features import (
+    ForbiddenReadError,
+    UserFeatures,
+    read_user_features,
+    user_sets,
+)
 from foldhouse.warehouse.db.batches import bounded_memory
 from foldhouse.warehouse.store import Draft
 
@@ -45,8 +51,17 @@ def build_and_gate(
     tickers = choose_tickers(run, [listing for listing in universe if listing.ticker in named], bars_needed)
     columns = [*leaks.KEYS, *BUILT_IN, *user_columns]
     run.scope = {"ticker": tickers, "horizon": settings.horizons, "columns": columns}
-    run.trial_inputs = "\n".join(file.text for file in files)
-    features = [*BUILT_IN, *user_columns, *(["close"] if settings.target == "price" else [])]
+    sets = {**user_sets(files, user_columns), "daily": BUILT_IN}
+    choice = Choice.of(settings, sets, ["daily", *user_columns])
+    price = ["close"] if settings.target == "price" else []
+    features = [*choice.seen, *price]
+
+    def inputs_of(seen: list[str]) -> str:
+        """The files that are used, and what is left out of them and of the built-in features."""
+        used = {user_columns.get(name) for name in seen}
+        offered = [*sets["daily"], *(name for name, file in user_columns.items() if file in used)]
+        texts = [file.text for file in files if file.file in used]
+        return "\n".join([*texts, *(name for name in offered if name not in seen)])
 
     log.info("Checking for leaks")
     is_own_build = changes_the_bars(settings)
@@ -81,7 +96,13 @@ def build_and_gate(
         ]
         checks = [replace(check, file=user_columns.get(check.subject)) for check in checks]
         run.gate(checks, declared)
-        return freeze(run.workspace, source, tickers, features, settings.horizons) if for_training else None
+        if not for_training:
+            return None
+        return choice.freeze(
+            run,
+            lambda seen: freeze(run.workspace, source, tickers, [*seen, *price], settings.horizons),
+            inputs_of,
+        )
 
 
 def _build(run: Run, draft: Draft, settings: DailySettings, files: Sequence[UserFeatures]) -> dict[str, str]:

@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import ClassVar
 
+from foldhouse.errors import InputError
 from foldhouse.expectations.check import Check
 from foldhouse.features import FEATURES_BY_INPUT
 from foldhouse.flows.run.record import Run
@@ -47,6 +48,10 @@ class Daily(ReturnsStudy[DailySettings]):
         return [recipe.name for recipe in self.recipes if recipe.kind == "stack"]
 
     def build(self, run: Run, draft: Draft, for_training: bool) -> FrozenRows | None:
+        if self.settings.try_features and all(recipe.kind == "baseline" for recipe in self.recipes):
+            raise InputError(
+                "Baselines use no feature, so --try has nothing to compare. Add a model, such as ridge."
+            )
         if rows := build_and_gate(run, draft, self.settings, self.declares, for_training):
             series_to_probe(rows, self.settings)  # refuses rows that are too short
         return rows

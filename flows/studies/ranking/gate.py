@@ -12,6 +12,7 @@ from foldhouse.expectations.feature_files.checks import check_files
 from foldhouse.expectations.ranking import Cuts, check_rebuilds
 from foldhouse.features import RANKING_SETS, choose_features
 from foldhouse.flows.run.record import Run
+from foldhouse.flows.studies.choosing import Choice
 from foldhouse.settings.ranking import RankingSettings
 from foldhouse.warehouse.build import dbt, ranking
 from foldhouse.warehouse.build.frozen import FrozenRows
@@ -50,12 +51,24 @@ def build_and_gate(run: Run, draft: Draft, settings: RankingSettings, has_models
     own_sets = user_sets(files, origins)
     sets = {**own_sets, **RANKING_SETS}
     signals = choose_features(settings.signals, sets, what="signal") if settings.signals else []
-    seen = choose_features(settings.features, sets, ["classic", *own_sets]) if has_models else []
-    features = list(dict.fromkeys([*seen, *signals]))
+    choice = Choice.of(settings, sets, ["classic", *origins]) if has_models else Choice([], [])
+    features = list(dict.fromkeys([*choice.seen, *signals]))
     columns = ranking.build_sets(draft, features)
     own = [name for name in features if name in origins]
     files = [file for file in files if file.file in {origins[name] for name in own}]
-    run.trial_inputs = "\n".join(file.text for file in files)
+
+    def rows_of(seen: list[str]) -> FrozenRows:
+        kept = {
+            relation: some
+            for relation, names in (columns | {ranking.OWN: own}).items()
+            if (some := [name for name in names if name in (*seen, *signals)])
+        }
+        mine = kept.get(ranking.OWN, [])
+        roles = {"signals": signals, "seen": seen, "own": mine, "files": [origins[name] for name in mine]}
+        return ranking.freeze_ranking(draft, settings, kept, roles)
+
+    def inputs_of(seen: list[str]) -> str:
+        return "\n".join(file.text for file in files if file.file in map(origins.get, (*seen, *signals)))
 
     log.info("Checking for leaks")
     with bounded_memory(connection), registered(connection, ranking.OWN, own_rows):
@@ -67,8 +80,7 @@ def build_and_gate(run: Run, draft: Draft, settings: RankingSettings, has_models
             if check.subject in features or check.subject not in {*BUILT_IN, *origins}
         ]
         run.gate([replace(check, file=origins.get(check.subject)) for check in kept] + check_bars(connection))
-        roles = {"signals": signals, "seen": seen, "own": own, "files": [origins[name] for name in own]}
-        return ranking.freeze_ranking(draft, settings, columns | ({ranking.OWN: own} if own else {}), roles)
+        return choice.freeze(run, rows_of, inputs_of)
 
 
 def _check_features(

@@ -47,14 +47,14 @@ class Ranking(Study[RankingSettings]):
     tables = ("targets.ranking", "results.ranking_folds", "results.ranking_scores")
     forecasts = ForecastTable("ranking_scores", ["decision_date", "ticker"], ["score"])
     # Each model's identity holds its own features and seed.
-    not_a_trial: ClassVar[set[str]] = Study.not_a_trial | {"signals", "features", "seed", "cost_bps"}
+    not_a_trial: ClassVar[set[str]] = Study.not_a_trial | {"signals", "seed", "cost_bps"}
 
     _rows: RankedRows | None = None
 
     @cached_property
     def entrants(self) -> list[Entrant]:
         settings = self.settings
-        if settings.signals and not settings.models and not settings.features:
+        if settings.signals and not (settings.models or settings.features or settings.try_features):
             return []
         return choose_entrants(
             settings.models, Options(settings.seed, settings.preset, settings.device), SIGNED
