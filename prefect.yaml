@@ -29,6 +29,8 @@ deployments:
     entrypoint: foldhouse.flows.deployments.revenue_study
     schedules: [{ cron: "0 9 10 * *", timezone: America/New_York, parameters: { fetch: true } }]
   - <<: *common
+    entrypoint: foldhouse.flows.deployments.volatility_study
+  - <<: *common
     entrypoint: foldhouse.flows.deployments.minute_study
   - <<: *common
     entrypoint: foldhouse.flows.deployments.decomposition_study

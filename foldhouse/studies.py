@@ -30,6 +30,7 @@ STUDIES = {
         built_from="raw.daily_bars",
         fetch="foldhouse.flows.refresh.intake:bring_in_tickers",
     ),
+    "volatility": _built_in("volatility", "Can volatility be forecast?", views="volatility_"),
     "revenue": _built_in(
         "revenue",
         "Which firms will outgrow their industry next year?",

@@ -61,21 +61,40 @@ def confidence_set_p(losses: FloatArray, seed: int) -> FloatArray:
     return p_values[copies]
 
 
-def superior_ability_p(benchmark_losses: FloatArray, losses: FloatArray, seed: int) -> float | None:
-    """Hansen's (2005) consistent p-value for the null that no column of `losses` beats the benchmark."""
+def superior_ability_p(
+    benchmark_losses: FloatArray, losses: FloatArray, seed: int, block_size: int | None = None
+) -> float | None:
+    """Hansen's (2005) consistent p-value for the null that no column of `losses` beats the benchmark.
+
+    `block_size` is the mean number of sums of adjacent days that the bootstrap keeps together.
+    """
     rivals = losses[:, ~np.isclose(losses, benchmark_losses[:, None], rtol=1e-9, atol=0).all(axis=0)]
     if not rivals.size:
         return None
-    sums, block_size = _summed(benchmark_losses[:, None] - rivals)
-    resampled = sums.T.take(_resamples(len(sums), block_size, seed), axis=1)
+    sums, usual_size = _summed(benchmark_losses[:, None] - rivals)
+    block_size = block_size or usual_size
+    means, own_errors = _resampled(sums, block_size, seed)
     gains, errors = sums.mean(axis=0)[:, None], _standard_error(sums.T, block_size)[:, None].clip(TINY)
     # A model that is clearly worse keeps its deficit under the null, so that it cannot hide a better one.
     centres = np.where(gains / errors >= -np.sqrt(2 * np.log(np.log(len(sums)))), gains, 0)
     # Each draw has its own standard error, unless it missed every day on which the model differs.
-    own_errors = _standard_error(resampled, block_size)
     own_errors = np.where(own_errors**2 > TINY * errors**2, own_errors, errors)
-    by_chance = (resampled.mean(axis=2) - centres) / own_errors
+    by_chance = (means - centres) / own_errors
     return float(np.mean(by_chance.max(axis=0) > np.max(gains / errors)))
+
+
+def _resampled(sums: FloatArray, block_size: int, seed: int) -> tuple[FloatArray, FloatArray]:
+    """The mean of each column in each draw, and its standard error, as columns x DRAWS."""
+    positions = _resamples(len(sums), block_size, seed)
+    if block_size > 1:
+        resampled = sums.T.take(positions, axis=1)
+        return resampled.mean(axis=2), _standard_error(resampled, block_size)
+    # With no blocks the order is of no account, and thousands of columns take two matrix products.
+    shares = np.array([np.bincount(draw, minlength=len(sums)) for draw in positions]).T / len(sums)
+    centre = sums.mean(axis=0)[:, None]
+    means, squares = (sums.T - centre) @ shares, (sums.T - centre) ** 2 @ shares
+    variances = np.where(squares - means**2 > 1e-12 * squares, squares - means**2, 0)
+    return means + centre, np.sqrt(variances / len(sums))
 
 
 @lru_cache(maxsize=32)

@@ -53,6 +53,8 @@ models:
       daily: { +tags: daily_metrics }
       added_value: { +tags: added_value_metrics }
       live: { +tags: live_metrics }
+      search: { +tags: search_metrics }
+      volatility: { +tags: volatility_metrics }
       decomposition: { +tags: decomposition_metrics }
       revenue: { +tags: revenue_metrics }
       ranking: { +tags: ranking_metrics }

@@ -21,7 +21,7 @@ def write_comparison(workspace: Workspace, first: str, second: str) -> tuple[Pat
         for run in runs:
             if not run.has_results:
                 raise InputError(f"Run {run.run_id} is a {run.status} {run.study} run, which has no results.")
-        tables, other_tables = (outline_of(run.study).comparison for run in runs)
+        tables, other_tables = (outline_of(run.shown_as).comparison for run in runs)
         if tables != other_tables:
             raise InputError(f"A {runs[0].study} run and a {runs[1].study} run have no score in common.")
         folder = workspace.reports / "comparisons"

@@ -9,6 +9,8 @@ from foldhouse.wording import counted
 MEANINGS = {
     "direction": "up or down",
     "magnitude": "size of the move",
+    "beats_mean": "whether volatility can be forecast at all",
+    "beats_baselines": "whether a model adds to the standard ones",
     "money": "profit after costs",
     "beyond_factors": "profit beyond the known factors",
     "beats_composite": "against the plain mean of its features",

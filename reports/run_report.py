@@ -27,7 +27,7 @@ def write_run_report(
 ) -> Path:
     """Several tickers get pages of their own: the `named` ones, else the `ticker_pages` that look most like skill."""
     run = reader.run
-    outline = outline_of(run.study)
+    outline = outline_of(run.shown_as)
     report = _Report(reader, workspace.reports / reader.run_id)
     if not run.has_results:
         return report.write([])

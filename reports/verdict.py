@@ -60,7 +60,7 @@ def scope_of(reader: Reader, outline: Outline) -> Scope:
 
 def verdict_of(reader: Reader, ticker: str | None = None) -> Verdict:
     """Of the whole run, or of one of its tickers."""
-    run, outline = reader.run, outline_of(reader.run.study)
+    run, outline = reader.run, outline_of(reader.run.shown_as)
     # A study that borrows another's outline keeps its own question.
     ask = outline.ask if run.study == outline.report else None
     question = ask(json.loads(run.settings)) if ask else outline.question

@@ -31,6 +31,12 @@ YAHOO_SUFFIXES = {
     }.items()
     for suffix in suffixes.split()
 }  # fmt: skip
+# Yahoo's symbols for these indexes have no suffix.
+INDEXES = {
+    "^AEX": "XAMS", "^AXJO": "XASX", "^BSESN": "XBOM", "^BVSP": "BVMF", "^FCHI": "XPAR", "^FTSE": "XLON",
+    "^GDAXI": "XETR", "^GSPTSE": "XTSE", "^HSCE": "XHKG", "^HSI": "XHKG", "^IBEX": "XMAD", "^KS11": "XKRX",
+    "^N225": "XTKS", "^NSEI": "XBOM", "^SSMI": "XSWX", "^STI": "XSES", "^TWII": "XTAI",
+}  # fmt: skip
 # The middle word of `VOD LN Equity`.
 BLOOMBERG_CODES = {
     code: exchange
@@ -92,7 +98,7 @@ def exchange_of(ticker: str) -> str:
     if ticker.endswith(" EQUITY"):
         return BLOOMBERG_CODES.get(ticker.split()[-2], NEW_YORK) if ticker.count(" ") > 1 else NEW_YORK
     _, dot, suffix = ticker.rpartition(".")
-    return YAHOO_SUFFIXES.get(suffix, NEW_YORK) if dot else NEW_YORK
+    return YAHOO_SUFFIXES.get(suffix, NEW_YORK) if dot else INDEXES.get(ticker, NEW_YORK)
 
 
 def sessions_of(exchange: str, first: date, last: date) -> Sessions:

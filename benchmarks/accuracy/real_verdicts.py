@@ -16,8 +16,8 @@ from scipy.signal import lfilter
 from sklearn.linear_model import Ridge
 
 from foldhouse.cli.console import print_rows
-from foldhouse.ml.outside_forecasts import as_calls
-from foldhouse.ml.outside_timing import saw_outcome
+from foldhouse.ml.outside.forecasts import as_calls
+from foldhouse.ml.outside.timing import saw_outcome
 from foldhouse.settings.score import Kind
 from foldhouse.warehouse.build import dbt
 from foldhouse.warehouse.results.evaluation import QUESTIONS

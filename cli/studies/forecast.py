@@ -34,6 +34,12 @@ def forecast(
     from foldhouse.flows.studies import run_study
 
     workspace, settings = workspace_of(context), options.given_settings(context, "daily").daily
+    if settings.target == "volatility":
+        raise InputError("`forecast` gives prices. `foldhouse run volatility` ends with the next volatility.")
+    if path and (settings.market or settings.target == "excess"):
+        raise InputError(
+            "--path makes up the stock's bars and no index's, so it takes no market or excess target."
+        )
     if path and 1 not in settings.horizons:
         raise InputError("--path steps a day at a time, so it needs --horizon 1.")
     run_id = run_study(workspace, settings)

@@ -1,29 +1,32 @@
 """foldhouse score"""
 
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 import typer
 
 from foldhouse.cli.console import workspace_of
 from foldhouse.cli.data.file_options import Columns, DateFormat, Decimal, Encoding, Ticker, Timezone
-from foldhouse.errors import InputError
+from foldhouse.cli.studies.options import TestStart
 from foldhouse.warehouse.ingest.tables.options import ReadOptions
-
-UNITS = "log|simple|percent|price"
-Choice = TypeVar("Choice", bound=StrEnum)
 
 
 def score(
     context: typer.Context,
     file: Annotated[
         Path,
-        typer.Argument(help="A table of ticker, target_date, y_pred, and optionally model."),
+        typer.Argument(
+            help="A table of ticker, target_date, y_pred and optionally model; or with a column for each model "
+            "or ticker; or as Qlib or Nixtla save it."
+        ),
     ],
     units: Annotated[
         str | None,
-        typer.Option(metavar=UNITS, help="What y_pred holds. [default: log returns, if they look it]"),
+        typer.Option(
+            metavar="NAME",
+            help="Of returns: log, simple, percent or price. Of volatilities: daily, percent, annual, "
+            "annual_percent or variance. [default: log or daily, if they look it]",
+        ),
     ] = None,
     dated: Annotated[
         str | None,
@@ -34,11 +37,13 @@ def score(
         ),
     ] = None,
     kind: Annotated[
-        str,
+        str | None,
         typer.Option(
-            metavar="return|signal|position", help="A signal is any score that is higher before a rise."
+            metavar="return|signal|position|volatility",
+            help="A signal is any score that is higher before a rise. On 20 or more stocks a date it is judged as a "
+            "ranking. [default: return; signal for Qlib's files]",
         ),
-    ] = "return",
+    ] = None,
     cost_bps: Annotated[
         float | None,
         typer.Option(min=0, max=1000, help="The cost of a round trip. [default: as for run daily, 7.5]"),
@@ -47,6 +52,7 @@ def score(
         int | None,
         typer.Option(min=1, max=252, metavar="DAYS", help="The bars that each return spans. [default: 1]"),
     ] = None,
+    test_start: TestStart = None,
     ticker: Ticker = None,
     encoding: Encoding = "utf-8",
     date_format: DateFormat = None,
@@ -55,32 +61,13 @@ def score(
     timezone: Timezone = None,
 ) -> None:
     """Judge forecasts made elsewhere against the loaded prices."""
-    from foldhouse.settings.loading import load_settings
-    from foldhouse.settings.score import Dated, Kind, ScoreSettings, Units
-    from foldhouse.warehouse.ingest.files.forecasts import read_forecasts
-    from foldhouse.warehouse.store import connect
+    from foldhouse.flows.score import score as score_file
 
-    holds, unit = _chosen("kind", kind, Kind) or Kind.returns, _chosen("units", units, Units)
-    if unit and holds is not Kind.returns:
-        raise InputError(f"--units {unit} is for returns, and a {holds} has none. Leave it out.")
     workspace = workspace_of(context)
     options = ReadOptions.from_flags(encoding, date_format, decimal, column, timezone)
-    given, day = read_forecasts(file.expanduser(), options, ticker, horizon, _chosen("dated", dated, Dated))
-    connect(workspace).close()
+    choices = {"kind": kind, "units": units, "dated": dated, "horizon": horizon, "ticker": ticker}
+    run_id = score_file(workspace, file, options, cost_bps=cost_bps, test_start=test_start, **choices)
 
     from foldhouse.cli.studies.summary import print_run
-    from foldhouse.flows import score as flow
 
-    horizons = sorted(given.horizon.unique().tolist())
-    cost = load_settings(workspace).daily.cost_bps if cost_bps is None else cost_bps
-    settings = ScoreSettings(
-        file=str(file), units=unit, kind=holds, dated=day, cost_bps=cost, horizons=horizons
-    )
-    print_run(workspace, flow.score(workspace, given, settings))
-
-
-def _chosen(option: str, value: str | None, choices: type[Choice]) -> Choice | None:
-    try:
-        return choices(value.lower()) if value else None
-    except ValueError:
-        raise InputError(f"--{option} {value}: choose from {', '.join(choices)}.") from None
+    print_run(workspace, run_id)

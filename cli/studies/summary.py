@@ -31,7 +31,7 @@ def print_run(workspace: Workspace, run_id: str) -> None:
             with reading(workspace, verdict.twin) as honest:
                 print_lines([f"Without the leak (run {verdict.twin}): {verdict_of(honest).headline}."])
         print_lines(["", f"{_name(run)}. {verdict.tested}"])
-        for file in sorted((SUMMARIES / outline_of(run.study).report).glob("*.sql")):
+        for file in sorted((SUMMARIES / outline_of(run.shown_as).report).glob("*.sql")):
             _print_query(reader, file.read_text(encoding="utf-8"))
     print_lines(
         [

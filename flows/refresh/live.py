@@ -3,6 +3,7 @@
 import logging
 from dataclasses import replace
 
+from foldhouse.errors import InputError
 from foldhouse.flows.run.record import Run, carry_out
 from foldhouse.flows.run.reporting import report_run
 from foldhouse.flows.studies import run_afresh
@@ -33,6 +34,11 @@ class Live(Daily):
 
 def record_live(workspace: Workspace, settings: DailySettings) -> str:
     """Returns the run's id. Models that have no back-test yet get one afterwards, when the forecasts are safe."""
+    if settings.target in ("excess", "volatility"):
+        raise InputError(
+            f"The live record holds plain returns, and [daily] has target = {settings.target}. Take that out of the "
+            "settings, and pass --target to `run daily`."
+        )
     models = [*(settings.models or ["default"]), "historical_mean"]
     live = settings.model_copy(update={"seeds": 1, "offsets": 1, "models": models})
     # Nobody is watching, so bad settings too must show in `status`.

@@ -21,6 +21,7 @@ log = logging.getLogger(__name__)
 
 def run_study(workspace: Workspace, settings: StudySettings) -> str:
     """Returns the run's id, which is that of the newest run if nothing has changed since."""
+    settings = settings.of_its_study()
     last = LastRun.of(workspace, study_of(settings), settings)
     # A user's model or function may import code, or read files, that no hash sees.
     has_own_code = any(":" in name for name in settings.models) or any(workspace.features.glob("*.py"))

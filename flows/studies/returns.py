@@ -30,10 +30,14 @@ class ReturnsStudy(Study[Settings]):
         return []
 
     def finish(self, run: Run, draft: Draft) -> None:
-        run.record.survivor_biased, reason = survivor_bias(draft.connection, run.run_id)
-        if reason:
-            run.note("survivors", reason)
+        note_survivors(run, draft)
         run.gate(check_every_day_forecast(draft.connection, run.run_id, self.stacks()))
         if run.record.leaky:  # the kept views copy that label
             run.save(draft, "running")
         analyse(draft, run.run_id)
+
+
+def note_survivors(run: Run, draft: Draft) -> None:
+    run.record.survivor_biased, reason = survivor_bias(draft.connection, run.run_id)
+    if reason:
+        run.note("survivors", reason)

@@ -5,7 +5,15 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 from pydantic import BeforeValidator, Field, model_validator
 from pydantic_settings import NoDecode
 
-from foldhouse.settings.section import COST_BPS, Cost, DatedSettings, FeatureSettings, Names, split_commas
+from foldhouse.settings.section import (
+    COST_BPS,
+    Cost,
+    DatedSettings,
+    FeatureSettings,
+    Names,
+    StudySettings,
+    split_commas,
+)
 
 Horizons = Annotated[list[Annotated[int, Field(ge=1, le=252)]], NoDecode, BeforeValidator(split_commas)]
 
@@ -32,13 +40,16 @@ class DailySettings(BarStudySettings, FeatureSettings):
         "models": "Model names, FILE.py:Class, or the groups baselines, default and all (with networks and stacks).",
         "features": "The sets and columns that models see, and -NAME to drop one. [default: daily and your own]",
         "try_features": "",
+        "target": "return, excess (over the market) or volatility. [default: return]",
+        "market": "The loaded index behind the market features and excess returns. [default: ^GSPC]",
         "horizons": "",
         "seeds": "Repeat with this many seeds.",
         "offsets": "Repeat on this many grids of fold boundaries.",
         "tune": "Optuna trials inside each fold's training window.",
     }
 
-    target: Literal["return", "price"] = "return"
+    target: Literal["return", "excess", "volatility", "price"] = "return"
+    market: str | None = None
     horizons: Horizons = Field([1], min_length=1)
     window: Literal["expanding", "rolling"] = "expanding"
     refit: Literal["yearly", "quarterly", "monthly"] = "yearly"
@@ -50,6 +61,13 @@ class DailySettings(BarStudySettings, FeatureSettings):
     seeds: int = Field(1, ge=1, le=100)
     offsets: int = Field(1, ge=1, le=21)
     tune: int = Field(0, ge=0, le=1000)
+
+    def of_its_study(self) -> StudySettings:
+        if self.target != "volatility":
+            return self
+        from foldhouse.settings.volatility import VolatilitySettings
+
+        return VolatilitySettings(**dict(self))
 
     @model_validator(mode="after")
     def horizons_fit_the_window(self) -> Self:

@@ -9,6 +9,16 @@ exposures:
       - ref('targets_daily')
       - ref('universe_days')
 
+  - name: volatility_study
+    label: Volatility study
+    type: ml
+    owner: { name: Foldhouse }
+    description: "`foldhouse run volatility` trains on the daily study's features, with this target."
+    depends_on:
+      - ref('features_daily')
+      - ref('targets_volatility')
+      - ref('universe_days')
+
   - name: decomposition_study
     label: Decomposition study
     type: ml

@@ -49,6 +49,12 @@ sources:
         description: Derived from two runs' forecasts by `--try`.
       - name: added_trials
         description: Written by `--try`.
+      - name: searches
+        description: Written by `foldhouse score`, of a file with many variants.
+      - name: variants
+        description: Written by `foldhouse score`, of a file with many variants.
+      - name: volatility_forecasts
+        description: Written by the volatility study, and by `foldhouse score`.
       - name: confidence_sets
         description: Derived from the daily forecasts as a run is stored.
       - name: correlated_nulls

@@ -11,6 +11,8 @@ from foldhouse.studies import STUDIES
 # The runs that are of no study: their question, report and views, as in STUDIES.
 OTHER_RUNS = {
     "score": ("Are these forecasts real?", "daily", ""),
+    "score search": ("Is the best of these variants real?", "search", "search_"),
+    "score volatility": ("Are these forecasts of volatility real?", "volatility", "volatility_"),
     "refresh": ("How do the forecasts fare on days that nobody had seen?", "refresh", ""),
 }
 
@@ -44,7 +46,7 @@ class Outline:
 
 
 def outline_of(kind: str) -> Outline:
-    """`kind` is the column `study` of results.runs."""
+    """`kind` is a `StoredRun.shown_as`."""
     known = OTHER_RUNS | {
         name: (entry.question, entry.report, entry.views) for name, entry in STUDIES.items()
     }

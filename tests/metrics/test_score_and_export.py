@@ -10,14 +10,12 @@ from openpyxl import load_workbook
 
 from foldhouse.errors import InputError
 from foldhouse.flows.score import score
-from foldhouse.ml.outside_forecasts import as_log_returns, lay_out
+from foldhouse.ml.outside.forecasts import as_log_returns, lay_out
 from foldhouse.ml.simulation import Market, simulate_bars
-from foldhouse.settings.score import ScoreSettings, Units
+from foldhouse.settings.score import Units
 from foldhouse.warehouse import store
 from foldhouse.warehouse.calendars import NEW_YORK, sessions_of
 from foldhouse.warehouse.ingest.bars.landing import land_bars
-from foldhouse.warehouse.ingest.files.forecasts import read_forecasts
-from foldhouse.warehouse.ingest.tables.table import NO_OPTIONS
 from foldhouse.workspace import Workspace
 
 FORMULA = "=1+1"
@@ -53,8 +51,7 @@ def scored(draft, tmp_path_factory):
     models = [forecasts(FORMULA, NOISE, 380), forecasts("perfect", Y), forecasts("zero", np.r_[Y[1:], 0])]
     file = workspace.root / "forecasts.csv"
     pd.concat([strays.assign(y_pred=0.0, model="perfect"), *models]).to_csv(file, index=False)
-    given, dated = read_forecasts(file, NO_OPTIONS, None, None)
-    score(workspace, given, ScoreSettings(file=file.name, dated=dated, horizons=[1]))
+    score(workspace, file)
     return workspace
 
 
@@ -143,7 +140,7 @@ def test_a_date_alone_is_asked_about_and_either_dating_scores_the_same(foldhouse
         asked = foldhouse("-w", copy, "score", tmp_path / "SIM.csv")
         assert asked.status == 2 and "Pass --dated made" in asked.err
         said = foldhouse("-w", copy, "score", tmp_path / "SIM.csv", "--dated", dated).out
-    assert "No test of direction and money was possible" in said and "--kind signal" in said
+    assert "No test was possible" in said and "--kind signal" in said
     tries = read(copy, "metrics.trial_counts").sort_values("run_id").trials_so_far
     assert tries.diff().to_list()[1:] == [1, 0]
 

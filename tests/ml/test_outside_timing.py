@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from benchmarks.accuracy.real_verdicts import RULES, scored, with_planted_edge
-from foldhouse.ml.outside_timing import saw_outcome, shift_warning
+from foldhouse.ml.outside.timing import saw_outcome, shift_warning
 from foldhouse.ml.simulation import Market, simulate_bars
 
 

@@ -68,6 +68,7 @@ def freeze(
     tickers: Sequence[str],
     features: Sequence[str],
     horizons: Sequence[int],
+    targets: str = TARGETS,
 ) -> FrozenRows:
     """Models see only the named features. `close` among them is the adjusted close, for the price target."""
     columns = ", ".join("bars.close" if name == "close" else f"daily.{quote_name(name)}" for name in features)
@@ -83,7 +84,7 @@ def freeze(
         f"{closes if 'close' in features else ''} "
         "where daily.ticker in $tickers order by daily.ticker, daily.feature_date"
     )
-    return freeze_with_targets(workspace, source, rows, tickers, features, horizons)
+    return freeze_with_targets(workspace, source, rows, tickers, features, horizons, targets)
 
 
 def freeze_with_targets(
@@ -93,6 +94,7 @@ def freeze_with_targets(
     tickers: Sequence[str],
     features: Sequence[str],
     horizons: Sequence[int],
+    targets: str = TARGETS,
 ) -> FrozenRows:
     """The query `rows` gives the features of `$tickers`, and is run for one batch of them after another."""
     lists = batches(source, "staging.daily_bars", tickers)
@@ -105,7 +107,7 @@ def freeze_with_targets(
 
     writers = {
         "features": partial(write, rows, {}),
-        "targets": partial(write, TARGETS, {"horizons": list(horizons)}),
+        "targets": partial(write, targets, {"horizons": list(horizons)}),
     }
     return FrozenRows(_store(workspace, writers, features))
 

@@ -125,6 +125,12 @@ class StoredRun:
     started_at: datetime
 
     @property
+    def shown_as(self) -> str:
+        """Its study; for a scored file that other views than the daily ones judge, such as `score search`."""
+        views = json.loads(self.settings).get("shown_as", "daily")
+        return self.study if views == "daily" else f"{self.study} {views}"
+
+    @property
     def has_results(self) -> bool:
         return self.status == "finished" and self.study != "build"
 

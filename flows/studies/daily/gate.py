@@ -12,13 +12,20 @@ from foldhouse.expectations import daily_features as leaks
 from foldhouse.expectations.bar_quality import check_bars
 from foldhouse.expectations.check import Check
 from foldhouse.expectations.feature_files.checks import check_built_in, check_files
-from foldhouse.features import BUILT_IN, NOT_PRICES
+from foldhouse.features import BUILT_IN, FEATURES_BY_INPUT, NOT_PRICES
 from foldhouse.flows.run.record import Run
 from foldhouse.flows.studies.choosing import Choice
 from foldhouse.settings.daily import DailySettings
 from foldhouse.warehouse.build.daily import build_daily, changes_the_bars, daily_rebuilder
 from foldhouse.warehouse.build.frozen import FrozenRows, freeze
 from foldhouse.warehouse.build.listings import Listing, listings, resolve_tickers
+from foldhouse.warehouse.build.market import (
+    USUAL_MARKET,
+    closing_with,
+    market_features,
+    market_of,
+    targets_query,
+)
 from foldhouse.warehouse.build.rebuild import Rebuilder
 from foldhouse.warehouse.build.user_features import (
     ForbiddenReadError,
@@ -27,7 +34,7 @@ from foldhouse.warehouse.build.user_features import (
     user_sets,
 )
 from foldhouse.warehouse.db.batches import bounded_memory
-from foldhouse.warehouse.store import Draft
+from foldhouse.warehouse.store import Connection, Draft
 
 log = logging.getLogger(__name__)
 
@@ -44,14 +51,18 @@ def build_and_gate(
 ) -> FrozenRows | None:
     warehouse = draft.connection
     named = resolve_tickers(warehouse, settings.tickers)
-    files = read_user_features(run.workspace, warehouse)
+    market = market_of(warehouse, settings)
+    files = [*read_user_features(run.workspace, warehouse), *market_features(market)]
     user_columns = _build(run, draft, settings, files)
     universe = listings(warehouse, settings.start, settings.end)
     bars_needed = WARM_UP + (settings.train_rows + 1 if for_training else 1)
+    if market:
+        named = _beside_market(run, warehouse, settings, named, market)
     tickers = choose_tickers(run, [listing for listing in universe if listing.ticker in named], bars_needed)
     columns = [*leaks.KEYS, *BUILT_IN, *user_columns]
     run.scope = {"ticker": tickers, "horizon": settings.horizons, "columns": columns}
-    sets = {**user_sets(files, user_columns), "daily": BUILT_IN}
+    replaced = FEATURES_BY_INPUT[USUAL_MARKET] if market_features(market) else ()
+    sets = {**user_sets(files, user_columns), "daily": [name for name in BUILT_IN if name not in replaced]}
     choice = Choice.of(settings, sets, ["daily", *user_columns])
     price = ["close"] if settings.target == "price" else []
     features = [*choice.seen, *price]
@@ -65,6 +76,7 @@ def build_and_gate(
 
     log.info("Checking for leaks")
     is_own_build = changes_the_bars(settings)
+    models = [*RUN_MODELS, *["targets.volatility"] * (settings.target == "volatility")]
     # A user's feature may look across tickers; the built-in ones need only those that are studied.
     scope = tickers if is_own_build and not files else None
     sample_of = partial(leaks.sample_of, universe, tickers, leaks.all_sql(warehouse, files), settings.seed)
@@ -76,7 +88,7 @@ def build_and_gate(
 
     with (
         bounded_memory(warehouse),
-        daily_rebuilder(warehouse, settings, files, scope, RUN_MODELS).database()
+        daily_rebuilder(warehouse, settings, files, scope, models).database()
         if is_own_build
         else nullcontext(warehouse) as source,
     ):
@@ -98,11 +110,41 @@ def build_and_gate(
         run.gate(checks, declared)
         if not for_training:
             return None
+        targets = targets_query(settings.target, market)
         return choice.freeze(
             run,
-            lambda seen: freeze(run.workspace, source, tickers, [*seen, *price], settings.horizons),
+            lambda seen: freeze(run.workspace, source, tickers, [*seen, *price], settings.horizons, targets),
             inputs_of,
         )
+
+
+def _beside_market(
+    run: Run, warehouse: Connection, settings: DailySettings, named: Sequence[str], market: str
+) -> list[str]:
+    """The market is studied only if it is named, and never against itself."""
+    is_excess = settings.target == "excess"
+    if not (others := [name for name in named if name != market or (settings.tickers and not is_excess)]):
+        raise InputError(f"{market} is the market. Name another ticker to study.")
+    if not is_excess:
+        return others
+    together = closing_with(warehouse, others, market)
+    # The gap between two closes would be known in part to the later one, and look like skill.
+    problems = {
+        name: f"{name} does not close when {market} does, so it has no return over it. Name an index of its own "
+        "exchange with --market. If it is one, load both with the same --exchange."
+        for name in others
+        if name not in together
+    }
+    if not together:
+        raise InputError(problems[others[0]])
+    for name, problem in problems.items():
+        run.note("not_studied", problem, name)
+    run.note(
+        "excess",
+        f"Returns are over those of {market}. A position is the stock against as much of the index, and the cost is "
+        "that of the pair. Prices are the stock's over the index's, scaled to its newest close.",
+    )
+    return sorted(together)
 
 
 def _build(run: Run, draft: Draft, settings: DailySettings, files: Sequence[UserFeatures]) -> dict[str, str]:

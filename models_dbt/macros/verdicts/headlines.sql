@@ -39,6 +39,7 @@
             {{ answer('direction', 'rival') }} as rival,
             {{ in_a_row("list(claim order by question != 'money', question) filter (where skill > 0)") }} as claims,
             {{ answer('money', 'about_costs') }} as about_costs,
+            {{ answer('beats_baselines', "if(skill = 0, 'no other model beats EWMA, GARCH and HAR', null)") }} as no_gain,
             case
                 when sum(lost_to_trials) = sum(skill) then 'none of it survives the earlier trials'
                 when sum(faded) = sum(skill) then 'it has faded'
@@ -56,7 +57,8 @@
             when tries = 0 then 'No verdict'
             when too_good > 0 then 'Too good to be true: look for a leak'
             when skill > 0 then concat_ws(
-                '; ', 'Skill in ' || claims, about_costs, doubt, case when survivor_biased and tickers > 1 then 'the list favours survivors' end
+                '; ', 'Skill in ' || claims, about_costs, no_gain, doubt,
+                case when survivor_biased and tickers > 1 then 'the list favours survivors' end
             )
             when biased > 0 then 'Biased: what looks like skill may come from a list of survivors'
             when is_untested then 'No test was possible'

@@ -17,6 +17,8 @@
         when 'beats_reversal' then 'beating reversal'
         when 'beats_composite' then 'beating composite'
         when 'beyond_factors' then 'alpha'
+        when 'beats_mean' then 'beating the historical mean'
+        when 'beats_baselines' then 'beating EWMA, GARCH and HAR'
         else question
     end
 {%- endmacro %}
@@ -42,6 +44,11 @@
     case question
         when 'magnitude' then format('R2 {:.2f}% against {}', 100 * effect, baseline)
         when 'ranking' then format('AUC {:.3f}, against {:.3f} for {}', score, score - effect, baseline)
+        {%- for question in ['beats_mean', 'beats_baselines'] %}
+            when '{{ question }}' then format(
+                'QLIKE {:.4f} {} that of {}', abs(effect), if(effect > 0, 'below', 'above'), baseline
+            )
+        {%- endfor %}
         when 'money' then format(
             '{} from {}, at {:.3g} bps a round trip; {}',
             case
@@ -86,6 +93,7 @@
 {% macro missable_edge() -%}
     case question
         when 'direction' then format('An edge under {:.1f} points of hit rate could have been missed.', 100 * detectable)
+        when 'beats_baselines' then format('A fall in QLIKE under {:.3f} could have been missed.', detectable)
         when 'ranking' then format('A gain in AUC under {:.3f} could have been missed.', detectable)
     end
 {%- endmacro %}
@@ -93,7 +101,7 @@
 {# What one row adds to its model's finding. NULL if there is nothing to say. #}
 {% macro remark() -%}
     case when verdict in ('skill', 'biased') or denied_by in ('baseline', 'first price', 'one day') or (
-        question in ('money', 'ranking', 'beyond_factors', 'beats_composite')
+        question in ('money', 'ranking', 'beyond_factors', 'beats_composite', 'beats_baselines')
         and verdict is not null and statistic is not null and n_periods >= fewest_periods
     ) then concat_ws(
         ' ',

@@ -11,8 +11,13 @@
    `tries` is a relation made by `count_trials`, and `also` names more columns to keep.
 
    A study that `ranks_stocks` is tested against 0, so its baseline gets a verdict too. And a list of survivors can
-   make a ranking's whole edge, so there such a run gets `biased` in place of `skill`. #}
-{% macro judge(relation, key, tries, also=[], ranks_stocks=false) -%}
+   make a ranking's whole edge, so there such a run gets `biased` in place of `skill`.
+
+   If the rows may be the best of a search, `searched` is true, and there are two more columns:
+
+     unstored   the trials of the family that have no row
+     search_p   the p-value of a test of the whole search, on the row of its best; else NULL #}
+{% macro judge(relation, key, tries, also=[], ranks_stocks=false, searched=false) -%}
     with tests as (
         select
             {{ relation }}.*,
@@ -41,14 +46,22 @@
             *,
             case when unjudged_as is null then p end as p_judged,
             case when unjudged_as is null then p_worse end as p_worse_judged,
-            count(p_judged) over (partition by run_id, question) as family_size,
+            count(p_judged) over (partition by run_id, question){{ ' + unstored' if searched }} as family_size,
             coalesce(bool_or(is_doubtful or is_impossible) over series, false) as too_good_to_be_true,
             coalesce(bool_or(is_impossible) over series, false) as is_refused
         from tests
         window series as (partition by {{ key }})
     ),
 
-    better as ({{ holm('families', 'p_judged', 'run_id, question', 'p_holm') }}),
+    stepped as ({{ holm('families', 'p_judged', 'run_id, question', 'p_holm') }}),
+
+    -- Bonferroni's bound holds for any search. A test of the search itself allows for variants being alike.
+    better as (
+        select * {% if searched %} replace (0 * p_holm + least(
+            1, p_holm + p * unstored, case when search_p is not null then greatest(p, search_p) end
+        ) as p_holm) {% endif %}
+        from stepped
+    ),
 
     corrected as ({{ holm('better', 'p_worse_judged', 'run_id, question', 'p_worse_holm') }}),
 

@@ -18,7 +18,8 @@ models:
       - &question
         name: question
         description: >-
-          What is asked: direction, magnitude, money, beats_reversal, ranking, beyond_factors or beats_composite.
+          What is asked: direction, magnitude, money, beats_reversal, ranking, beyond_factors, beats_composite, or of
+          volatility beats_mean or beats_baselines.
       - &verdict
         name: verdict
         description: >-
@@ -27,7 +28,7 @@ models:
       - &effect
         name: effect
         description: >-
-          The edge over the baseline: in hit rate without unchanged closes, R2, AUC or rank IC; for money the net
+          The edge over the baseline: in hit rate without unchanged closes, R2, AUC, rank IC or QLIKE; for money the net
           gain from the first price that could be had, a year for daily bars and in bps a call for minutes.
       - &statistic
         name: statistic
@@ -35,7 +36,7 @@ models:
           The smallest of main_statistic, without_best, baseline_statistic and first_price_statistic; NULL
           if no test was possible.
       - &p {name: p, description: "The upper-tail p-value of that t statistic, uncorrected."}
-      - &p_holm {name: p_holm, description: "p after Holm's correction over the run's tries."}
+      - &p_holm {name: p_holm, description: "p after Holm's correction over the run's tries, or after a search's own test."}
       - &p_worse
         name: p_worse
         description: >-
@@ -276,4 +277,71 @@ models:
 
   - name: revenue_headlines
     description: One row per revenue run, for `all firms` and per model, with the answer in a line.
+    columns: *headlines
+
+  - name: volatility_significance
+    description: >-
+      One row per volatility run, ticker, horizon, seed, fold offset and model but the historical mean, with the parts
+      of its verdict. beats_baselines is Diebold and Mariano's test of QLIKE; beats_mean tests the covariance of
+      forecasts with the ranks of the outcomes, and needs a lower QLIKE too.
+    columns: [
+      *horizon, *seed, *fold_offset,
+      *run_id, *ticker, *model, *is_baseline, *leaky, *simulated, *survivor_biased, *question, *verdict, *effect,
+      *statistic, *p, *p_holm, *p_worse, *p_worse_holm, *family_size, *detectable, *too_good_to_be_true, *denied_by,
+      *faded, *survives_trials, *later_share, *best_year, *best_year_share, *best_day, *main_statistic,
+      *without_best, *baseline_statistic, *first_price_statistic, *score, *baseline, *cost_bps, *break_even_bps,
+      *entry, *n_periods, *period, *fewest_periods, *trials_so_far, *workspace_trials_so_far, *unjudged_as,
+      *question_in_words, *edge_in_words, *doubt_in_words, *missable_in_words,
+    ]
+
+  - name: volatility_verdicts
+    description: One row for each of volatility_significance. Each verdict is skill, no evidence or worse.
+    columns: [
+      *run_id, *ticker, *model, *horizon, *seed, *fold_offset, *too_good_to_be_true, *faded, *trials_so_far,
+      *workspace_trials_so_far, *simulated, *is_baseline, *skills,
+      {name: beats_mean, description: "Of EWMA, GARCH and HAR: is its QLIKE below that of the historical mean?"},
+      {name: beats_baselines, description: "Of any other model: is its QLIKE below that of all four?"},
+      {name: beats_mean_p_holm, description: "The p-value behind beats_mean, after Holm's correction."},
+      {name: beats_baselines_p_holm, description: "The p-value behind beats_baselines, after Holm's correction."},
+      {name: sentence, description: "The row in plain words."},
+    ]
+
+  - name: volatility_tallies
+    description: One row per question and volatility run, ticker, or model and horizon of it, as in metrics.tallies.
+    columns: [
+      *one_horizon,
+      *run_id, *one_ticker, *one_model, *question, *tickers, *tries, *tested, *mean_detectable, *skill,
+      *tickers_with_skill, *worse, *n_faded, *lost_to_trials, *n_too_good, *untested, *rival, *median_cost,
+      *break_even_of_all, *break_even_of_skill, *leaky, *simulated, *survivor_biased,
+    ]
+
+  - name: volatility_headlines
+    description: One row per volatility run, per ticker of it, and per model and horizon, with the answer in a line.
+    columns: [*run_id, *one_ticker, *one_model, *one_horizon, *headline, *tone, *subject]
+
+  - name: search_significance
+    description: One row per run that scored ten or more variants, with the parts of the verdict on the best of them.
+    columns: *parts
+
+  - name: search_verdicts
+    description: One row per run that scored ten or more variants, about the best of them.
+    columns: [
+      *run_id, *ticker, *model, *too_good_to_be_true, *faded, *trials_so_far, *workspace_trials_so_far, *simulated,
+      *is_baseline, *skills,
+      {name: money, description: "Does it gain after costs by more than the best of so many would by luck?"},
+      {name: money_p_holm, description: "The p-value behind money, corrected for the search."},
+      {name: variants, description: How many the file has.},
+      {name: sharpe, description: "The yearly Sharpe ratio of its gain over holding its mean position, after costs."},
+      {name: spa_p, description: "The p-value of Hansen's test of superior predictive ability, that no variant gains."},
+      {name: deflated_sharpe, description: "The chance that its true Sharpe ratio is above the best of so many unrelated, worthless ones."},
+      {name: overfitting, description: "The probability of back-test overfitting: how often the best in one half of the days is in the worse half of the variants in the other."},
+      {name: sentence, description: "The row in plain words."},
+    ]
+
+  - name: search_tallies
+    description: The verdict of search_significance, counted as in metrics.tallies.
+    columns: *tallies
+
+  - name: search_headlines
+    description: The answer of search_significance in a line, as in metrics.headlines.
     columns: *headlines

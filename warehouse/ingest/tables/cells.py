@@ -107,6 +107,11 @@ def _read_parquet(path: Path, wanted: Wanted) -> Cells:
             table = file.read()
     except (pa.ArrowException, OSError) as error:
         raise InputError(f"{path} is not a whole Parquet file ({error}). Save it again.") from None
+    return cells_of(path, table, wanted)
+
+
+def cells_of(path: Path, table: pa.Table, wanted: Wanted) -> Cells:
+    """Of a table that is already typed. `path` names it in messages."""
     # pandas stores its index last.
     if table.num_columns and pa.types.is_temporal(table.schema[-1].type):
         table = table.select([table.num_columns - 1, *range(table.num_columns - 1)])

@@ -20,7 +20,7 @@ from foldhouse.warehouse.ingest.tables.reading import Reading
 from foldhouse.warehouse.ingest.tables.values import LINE, clock_position, read_values
 from foldhouse.wording import some_of
 
-__all__ = ["LINE", "NO_OPTIONS", "open_table", "read_columns", "read_table"]
+__all__ = ["LINE", "NO_OPTIONS", "is_prose", "open_table", "read_columns", "read_table"]
 
 log = logging.getLogger(__name__)
 
@@ -69,7 +69,7 @@ def read_columns(
             others
             and at not in found.values()
             and plain(name) not in UNNAMED
-            and not _is_prose(cells.columns[at], others)
+            and not is_prose(cells.columns[at], others)
         ):
             wanted[Column(name, others, required=False)] = at
     _refuse_twins(path, header, wanted, options.headers)
@@ -102,7 +102,7 @@ def _refuse_twins(
             raise InputError(f"{path}: two columns are called {header[at]}. Rename or remove one.")
 
 
-def _is_prose(cells: pa.ChunkedArray, kind: Kind) -> bool:
+def is_prose(cells: pa.ChunkedArray, kind: Kind) -> bool:
     """Remarks beside columns of numbers or dates."""
     if kind == "text" or not pa.types.is_string(cells.type):
         return False

@@ -11,11 +11,13 @@ from foldhouse.warehouse.results.evaluation import SQL
 from foldhouse.warehouse.store import Connection
 
 
-def match_forecasts(connection: Connection, given: pd.DataFrame, settings: ScoreSettings) -> pd.DataFrame:
-    """`given` with each row's outcome, and as `problem` the reason why it has none."""
+def match_forecasts(
+    connection: Connection, given: pd.DataFrame, settings: ScoreSettings, earlier_bars: int
+) -> pd.DataFrame:
+    """`given`, which is sorted, with each row's outcome, and as `problem` the reason why it has none."""
     asked = {"is_made": settings.dated is Dated.made, "are_prices": settings.units is Units.price}
     with registered(connection, "given", given):
-        return SQL.run(connection, "match_forecasts", **asked).df()
+        return SQL.run(connection, "match_forecasts", earlier_bars=earlier_bars, **asked).df()
 
 
 def days_of(connection: Connection, ticker: str, horizon: int) -> pd.DataFrame:
@@ -25,6 +27,11 @@ def days_of(connection: Connection, ticker: str, horizon: int) -> pd.DataFrame:
 def store_forecasts(connection: Connection, run_id: str, forecasts: pd.DataFrame) -> None:
     with registered(connection, "forecasts", forecasts):
         insert(connection, "results.predictions", SQL.text("store_forecasts"), run_id=run_id)
+
+
+def steps_of(connection: Connection, run_id: str) -> pd.DataFrame:
+    query = "from metrics.common_steps where run_id = ? order by ticker, horizon, day_number"
+    return connection.execute(query, [run_id]).df()
 
 
 def any_simulated(connection: Connection, tickers: Sequence[str]) -> bool:

@@ -14,6 +14,15 @@ models:
       - { name: "y", description: The log return from feature_date to target_date. }
       - { name: y_overnight, description: The log return from that close to the next open; NULL without opens. }
 
+  - name: targets_volatility
+    description: One row for each of targets.daily, with the variance that was realised over its period.
+    columns:
+      - { name: ticker, description: The symbol. }
+      - { name: feature_date, description: The day at whose close a forecast is made. }
+      - { name: horizon, description: Bars from feature_date to target_date. }
+      - { name: target_date, description: The day at whose close the outcome is known. }
+      - { name: variance, description: "The mean squared daily log return after feature_date, up to target_date." }
+
 unit_tests:
   - name: a_target_crosses_a_halt_but_no_break
     model: targets_daily

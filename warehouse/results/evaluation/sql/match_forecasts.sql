@@ -1,4 +1,4 @@
--- Each row of the file beside its outcome, or with the reason that it has none.
+-- Each ticker, horizon and date of the file beside its outcome, or with the reason that it has none.
 with bars as (
     select
         ticker,
@@ -25,7 +25,6 @@ select
     delivered.close as delivered_close,
     traded.traded_close,
     case
-        when given.y_pred is null then 'the forecast is empty'
         when held_back.reason is not null then 'the ticker is held back, as ' || held_back.reason
         when bars.last_day is null then 'no prices are loaded for the ticker'
         when given.date > bars.last_day then 'the day is after the last loaded bar'
@@ -33,7 +32,11 @@ select
         when other_end.stretch != day.stretch then 'its outcome spans a move in quality.doubtful_moves'
         when known.y is null and $is_made then 'its outcome is not loaded yet'
         when known.y is null then 'there is no bar to start the return from'
+        when given.cutoff > known.feature_date then 'its cutoff is after the day on which its period begins'
+        when given.cutoff < known.feature_date and $are_prices then 'its cutoff is more bars back than its horizon'
         when known.feature_date < first_outcomes.first_known then 'no earlier return gives a historical mean'
+        when least(day.bar_number, other_end.bar_number) - given.horizon < $earlier_bars
+            then 'under ' || $earlier_bars || ' earlier outcomes are loaded to fit the baselines on'
     end as problem
 from given
 left join bars on given.ticker = bars.ticker
@@ -49,4 +52,4 @@ left join targets.daily as known
 left join raw.daily_bars as delivered on given.ticker = delivered.ticker and known.feature_date = delivered.date
 left join (from staging.traded_bars where $are_prices) as traded
     on given.ticker = traded.ticker and known.feature_date = traded.date
-order by given.line
+order by given.ticker, given.horizon, given.date

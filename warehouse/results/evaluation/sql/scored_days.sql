@@ -14,6 +14,7 @@ select
     known.close_t,
     known.y,
     known.y_overnight,
+    realised.variance,
     coalesce(returns.log_return, 0) as log_return,
     coalesce(stddev_samp(returns.log_return) over (order by bars.date rows 19 preceding), 0) as volatility,
     abs(returns.log_return) as size,
@@ -25,5 +26,7 @@ from staging.daily_bars as bars
 left join returns on bars.ticker = returns.ticker and bars.date = returns.date
 left join targets.daily as known
     on bars.ticker = known.ticker and bars.date = known.feature_date and known.horizon = $horizon
+left join (from targets.volatility where ticker = $ticker and horizon = $horizon) as realised
+    on bars.date = realised.feature_date
 where bars.ticker = $ticker
 order by bars.date

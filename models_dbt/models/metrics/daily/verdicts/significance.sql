@@ -16,6 +16,16 @@ with questions as (
     from {{ ref('model_comparison') }}
 ),
 
+-- A search over several tickers tests their mean, and so says nothing of any one.
+searches as (
+    select
+        run_id,
+        model as best,
+        unstored as left_out,
+        case when series = 1 then spa_p end as spa_p
+    from {{ source('results', 'searches') }}
+),
+
 answers as (
     select
         *,
@@ -27,14 +37,17 @@ answers as (
         is_doubtful and case question
             when 'direction' then effect > least(0.2 * sqrt(horizon), 0.35)
             else effect > least(0.25 * sqrt(horizon), 0.7)
-        end as is_impossible
+        end as is_impossible,
+        coalesce(searches.left_out, 0) as unstored,
+        case when question = 'money' and model = searches.best then searches.spa_p end as search_p
     from questions
+    left join searches using (run_id)
     -- A baseline is not tested.
     left join {{ ref('timing_tests') }} using ({{ series_key() }}, question, n_periods)
 ),
 
 judged as (
-    {{ judge('answers', series_key(), ref('trial_counts'), also=['n', 'n_tested']) }}
+    {{ judge('answers', series_key(), ref('trial_counts'), also=['n', 'n_tested'], searched=true) }}
 )
 
 select * from judged

@@ -42,13 +42,7 @@ def saw_outcome(y_pred: FloatArray, made: IntArray, days: pd.DataFrame, horizon:
     for when, later in unknown.items():
         if (correlation := _in_step(y_pred, later)) is not None:
             return f"each change in it has a rank correlation of {correlation:.2f} with the return {when}"
-    known = np.column_stack(
-        [
-            *(_back(y_pred, np.arange(len(made)), lag) for lag in FORECAST_LAGS),
-            *(_back(returns, made, lag) for lag in RETURN_LAGS),
-            *(_back(shape, made, lag) for lag in SHAPE_LAGS),
-        ]
-    )[:, : min(len(made), BLOCK_ROWS) // ROWS_A_CONTROL]
+    known = _known(y_pred, made, returns, shape)
     moves = np.column_stack(list(unknown.values()))
     for tells, controls, most, what in (
         (moves, known, MOST_BY_RETURN, "the return that it forecasts"),
@@ -63,6 +57,32 @@ def saw_outcome(y_pred: FloatArray, made: IntArray, days: pd.DataFrame, horizon:
         if share > most and p < LEVEL:
             return f"{share:.0%} of what is new in it each day is explained by {what}"
     return None
+
+
+def saw_volatility(variances: FloatArray, made: IntArray, days: pd.DataFrame, horizon: int) -> str | None:
+    """`saw_outcome` for forecasts of variance. An honest one does foretell a little of a bar's size and range."""
+    sizes, shape = days["log_return"].abs().to_numpy(), days[SHAPE].fillna(0).to_numpy(float)
+    y_pred, unknown = np.log(variances), sorted({1, horizon})
+    for ahead in unknown:
+        if (correlation := _in_step(y_pred, sizes[made + ahead])) is not None:
+            return (
+                f"each change in it has a rank correlation of {correlation:.2f} with the size of a later move"
+            )
+    later = np.column_stack([shape[made + ahead] for ahead in unknown])
+    share, p = _explained(y_pred, later, _known(y_pred, made, sizes, shape))
+    if share > MOST_BY_RETURN and p < LEVEL:
+        return f"{share:.0%} of what is new in it each day is explained by the bars that it forecasts"
+    return None
+
+
+def _known(y_pred: FloatArray, made: IntArray, returns: FloatArray, shape: FloatArray) -> FloatArray:
+    """What an honest forecast may follow: as many columns as the rows can bear."""
+    columns = [
+        *(_back(y_pred, np.arange(len(made)), lag) for lag in FORECAST_LAGS),
+        *(_back(returns, made, lag) for lag in RETURN_LAGS),
+        *(_back(shape, made, lag) for lag in SHAPE_LAGS),
+    ]
+    return np.column_stack(columns)[:, : min(len(made), BLOCK_ROWS) // ROWS_A_CONTROL]
 
 
 def shift_warning(y_pred: FloatArray, made: IntArray, days: pd.DataFrame, horizon: int) -> str | None:

@@ -1,0 +1,1 @@
+"""Forecasts of the variance of returns, on the daily study's panels and folds."""

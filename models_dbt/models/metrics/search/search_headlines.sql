@@ -1,0 +1,1 @@
+{{ headlines(ref('search_tallies')) }}

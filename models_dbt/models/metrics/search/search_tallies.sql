@@ -1,0 +1,1 @@
+{{ tallies(ref('search_significance')) }}

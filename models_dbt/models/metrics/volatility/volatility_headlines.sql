@@ -1,0 +1,1 @@
+{{ headlines(ref('volatility_tallies'), has_horizons=true) }}

@@ -1,0 +1,1 @@
+{{ tallies(ref('volatility_significance'), has_horizons=true) }}

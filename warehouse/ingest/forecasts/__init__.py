@@ -1,0 +1,1 @@
+"""Files and frames of forecasts that were made elsewhere."""
