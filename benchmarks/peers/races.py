@@ -46,15 +46,13 @@ class Race:
             foldhouse(workspace, "load", "prices", self.prices),
             measured([FOLDHOUSE, "-w", workspace, "run", "daily", "--models", model], _logging_to(log)),
         ]
-        predictions = _query(
-            workspace, "select ticker, feature_date, y_true, y_pred from results.predictions"
-        )
+        predictions = query(workspace, "select ticker, feature_date, y_true, y_pred from results.predictions")
         print(
             f"{'':21} {'wall s':>7} {'GB':>5} {'/ ours':>6} {'fits':>5} {'inside':>7} {'outside':>7} {'RMSE bps':>8}"
         )
-        ours = _seconds(steps)
+        ours = seconds(steps)
         print(
-            f"{_row('foldhouse', steps, ours)} {_fitting(steps, log, cpu_count())} {1e4 * rmse(predictions):8.2f}"
+            f"{row('foldhouse', steps, ours)} {_fitting(steps, log, cpu_count())} {1e4 * rmse(predictions):8.2f}"
         )
         for side in sides:
             peer, job = side.split("-")
@@ -62,7 +60,7 @@ class Race:
             theirs = pd.read_parquet(out / "predictions.parquet")
             fitting = _fitting([run], out / "fits", cpu_count() if job == "processes" else 1)
             print(
-                f"{_row(side, [run], ours)} {fitting} {1e4 * rmse(theirs):8.2f}   "
+                f"{row(side, [run], ours)} {fitting} {1e4 * rmse(theirs):8.2f}   "
                 f"{_features_agree(workspace, out)}, each ticker's RMSE within {rmse_gap(predictions, theirs):.1%}"
             )
 
@@ -72,19 +70,19 @@ class Race:
         load = foldhouse(workspace, "load", "prices", self.prices)
         shutil.copytree(workspace, gated)
         build = measured([sys.executable, "-c", BUILD_WITHOUT_GATE, workspace])
-        ours = _seconds([load, build])
+        ours = seconds([load, build])
         print(f"{'':21} {'wall s':>7} {'GB':>5} {'/ ours':>6}")
         print(
-            f"{_row('foldhouse', [load, build], ours)}   load {load.seconds:.1f} s, build {build.seconds:.1f} s"
+            f"{row('foldhouse', [load, build], ours)}   load {load.seconds:.1f} s, build {build.seconds:.1f} s"
         )
-        print(_row("foldhouse with gate", [load, foldhouse(gated, "build")], ours))
+        print(row("foldhouse with gate", [load, foldhouse(gated, "build")], ours))
         run, out = self._peer("qlib", "features")
         conversion = float((out / "conversion_seconds").read_text())
         print(
-            f"{_row('qlib', [run], ours)}   conversion {conversion:.1f} s of it; {_features_agree(workspace, out)}"
+            f"{row('qlib', [run], ours)}   conversion {conversion:.1f} s of it; {_features_agree(workspace, out)}"
         )
         run, out = self._peer("talib", "features")
-        print(f"{_row('ta-lib', [run], ours)}   {_features_agree(workspace, out)}")
+        print(f"{row('ta-lib', [run], ours)}   {_features_agree(workspace, out)}")
 
     def _peer(self, name: str, job: str) -> tuple[Measured, Path]:
         out = Path(tempfile.mkdtemp(dir=self.scratch))
@@ -96,31 +94,31 @@ def _logging_to(log: Path) -> dict[str, str]:
     return os.environ | {learner.FIT_LOG: str(log)}
 
 
-def _seconds(steps: Sequence[Measured]) -> float:
+def seconds(steps: Sequence[Measured]) -> float:
     return sum(step.seconds for step in steps)
 
 
-def _row(name: str, steps: Sequence[Measured], ours: float) -> str:
+def row(name: str, steps: Sequence[Measured], ours: float) -> str:
     peak = max(step.peak_gb for step in steps)
-    return f"{name:21} {_seconds(steps):7.1f} {peak:5.2f} {_seconds(steps) / ours:5.2f}x"
+    return f"{name:21} {seconds(steps):7.1f} {peak:5.2f} {seconds(steps) / ours:5.2f}x"
 
 
 def _fitting(steps: Sequence[Measured], log: Path, at_once: int) -> str:
     """The gate's trial fits, on a few hundred rows, count as time outside."""
-    rows, seconds = np.loadtxt(log, ndmin=2).T
-    folds = seconds[rows >= TRAIN_ROWS]
+    rows, spent = np.loadtxt(log, ndmin=2).T
+    folds = spent[rows >= TRAIN_ROWS]
     inside = folds.sum() / at_once
-    return f"{len(folds):5} {inside:7.1f} {_seconds(steps) - inside:7.1f}"
+    return f"{len(folds):5} {inside:7.1f} {seconds(steps) - inside:7.1f}"
 
 
 def _features_agree(workspace: Path, out: Path) -> str:
     theirs = pd.read_parquet(out / "features.parquet")
     query = "from features.daily where ticker in (select unnest(?))"
     return (
-        f"features within {feature_gap(_query(workspace, query, list(set(theirs['ticker']))), theirs):.0e} sd"
+        f"features within {feature_gap(query(workspace, query, list(set(theirs['ticker']))), theirs):.0e} sd"
     )
 
 
-def _query(workspace: Path, query: str, *parameters: object) -> pd.DataFrame:
+def query(workspace: Path, query: str, *parameters: object) -> pd.DataFrame:
     with connect(Workspace.at(workspace)) as connection:
         return connection.execute(query, parameters).df()

@@ -55,3 +55,31 @@ models:
       - name: dollar_volume
         description: Price times volume as traded. Where that cannot be known, as adjusted, which later dividends make lower.
       - *known_at
+
+unit_tests:
+  - name: a_stock_that_closes_at_its_price_limit_cannot_be_traded
+    model: holding_returns
+    given:
+      - input: ref('daily_bars')
+        rows:
+          - { ticker: 600000.SS, series_number: 1, date: 2019-03-04, close: 10 }
+          - { ticker: 600000.SS, series_number: 1, date: 2019-03-05, close: 11, last_close: 10, high: 11, low: 10 }
+          - { ticker: 600000.SS, series_number: 1, date: 2019-03-06, close: 12, last_close: 11, high: 12.1, low: 11 }
+      - input: ref('stock_bars')
+        rows: [{ date: 2019-03-06 }]
+      - input: source('raw', 'tickers')
+        rows: [{ ticker: 600000.SS, exchange: XSHG }]
+      - input: source('raw', 'universe')
+        rows: []
+      - input: ref('ranked_stocks')
+        rows:
+          - { ticker: 600000.SS, feature_date: 2019-03-04 }
+          - { ticker: 600000.SS, feature_date: 2019-03-05 }
+      - input: ref('decision_dates')
+        rows:
+          - { feature_date: 2019-03-04, entry_date: 2019-03-05, exit_date: 2019-03-06 }
+          - { feature_date: 2019-03-05, entry_date: 2019-03-06, exit_date: 2019-03-07 }
+    expect:
+      rows:
+        - { feature_date: 2019-03-04, obstacle: price limit }
+        - { feature_date: 2019-03-05, obstacle: null }
