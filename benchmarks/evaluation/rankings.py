@@ -15,6 +15,7 @@ from foldhouse.warehouse.results.runs import insert_rows
 from foldhouse.warehouse.store import Connection
 
 SETTINGS = {"rebalance": "monthly", "lag": 1, "neutral": "none", "cost_bps": 7.5, "top_k": 50, "buffer": 0.5}
+NOT_STORED = ("period", "stock", "__index_level_0__")
 FACTORS = ("market", "size", "value", "momentum")
 
 
@@ -98,7 +99,7 @@ def store_factors(connection: Connection, factors: pd.DataFrame) -> None:
 def store_ranking(
     connection: Connection,
     run_id: str,
-    outcomes: pd.DataFrame,
+    outcomes: pd.DataFrame | pa.Table,
     scores: dict[str, FloatArray],
     survivor_biased: bool = False,
     **settings: Any,
@@ -121,7 +122,8 @@ def store_ranking(
     ]
     insert_rows(connection, "results.runs", run_id, pa.Table.from_pylist([run]))
     insert_rows(connection, "results.models", run_id, pa.Table.from_pylist(models))
-    rows = pa.Table.from_pandas(outcomes.drop(columns=["period", "stock"]), preserve_index=False)
+    rows = pa.table(outcomes)
+    rows = rows.select([name for name in rows.column_names if name not in NOT_STORED])
     insert_rows(connection, "results.ranking_outcomes", run_id, rows)
     for name, values in scores.items():
         scored = rows.select(["decision_date", "ticker"]).append_column(

@@ -6,7 +6,7 @@ from foldhouse.reports.charts.grids import Grid
 from foldhouse.reports.charts.panels import Layer, Panels
 from foldhouse.reports.exhibits import Figure, Section, Table
 from foldhouse.reports.studies.outline import Outline
-from foldhouse.reports.units import COUNT, FINE, PERCENT, ROUGH, WHOLE_PERCENT, Unit
+from foldhouse.reports.units import COUNT, FINE, PERCENT, ROUGH, WHOLE_PERCENT, YEAR, Unit
 
 MARGIN = ("lower", "upper")
 
@@ -22,6 +22,7 @@ SKILL = Section(
     "Does the ranking work?",
     [
         Table("ranking/skill/scores", percent="share_positive spread", rough="rank_ic_t"),
+        Table("ranking/skill/gain"),
         Figure(
             "ranking/skill/rank_ic",
             Dots(
@@ -92,13 +93,20 @@ MONEY = Section(
             Layer("top_k", "top k", DERIVED),
             log=True,
         ),
-        _by_model(
-            "money/turnover",
-            "decision_date",
-            "share replaced at a rebalance",
-            PERCENT,
-            Layer("long_short", "each side of long-short"),
-            Layer("top_k", "top k", DERIVED),
+        Figure(
+            "ranking/money/turnover",
+            Panels(
+                "year",
+                "share replaced at a rebalance",
+                PERCENT,
+                [
+                    Layer("long_short", "each side of long-short", marker="o"),
+                    Layer("top_k", "top k", DERIVED, marker="o"),
+                ],
+                YEAR,
+                by="model",
+                yardstick=0,
+            ),
         ),
         Figure(
             "ranking/money/costs",
@@ -170,7 +178,7 @@ OUTLINE = Outline(
         FACTORS,
         WHERE,
         COVERAGE,
-        Section("Which stocks lead now?", [Table("ranking/list")]),
+        Section("Which stocks lead now?", [Table("ranking/list"), Table("ranking/live")]),
     ],
     doubts=["ranking/doubts"],
     if_skill="Let the live record confirm it on dates that no trial has seen, before you trade it.",

@@ -40,7 +40,9 @@ def take_back(connection: Connection, folder: Path) -> None:
 def write_missing(connection: Connection, folder: Path, scratch: Path) -> list[Path]:
     """Write into `scratch` the files that `folder` lacks."""
     missing = {
-        scratch / name: rows for name, rows in _stored_files(connection).items() if not (folder / name).exists()
+        scratch / name: rows
+        for name, rows in _stored_files(connection).items()
+        if not (folder / name).exists()
     }
     for file, rows in missing.items():
         connection.execute(f"copy ({rows}) to {quote_text(file)}")

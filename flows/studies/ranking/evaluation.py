@@ -41,9 +41,7 @@ def evaluate(connection: Connection, run_id: str, note: AddNote = no_note) -> No
     connection.execute("set variable judged_run = ?", [run_id])
     SQL.run(connection, "number_rows")
     panel = _Panel(connection, run_id)
-    market = Market(
-        *panel.grids("judged_outcomes", "coalesce(outcome, 0)", "is_blocked", "is_lost", "is_tradable")
-    )
+    market = panel.market()
     factors = _fitting_factors(panel, market, note)
     rule = Rule(settings["top_k"], settings["buffer"])
     models = connection.execute("select model from results.models where run_id = ?", [run_id]).fetchall()
@@ -81,6 +79,13 @@ class _Panel:
         for grid, value in zip(grids, values, strict=True):
             grid[period, stock] = value
         return grids
+
+    def market(self) -> Market:
+        returns, is_blocked, is_lost, is_tradable, vanished = self.grids(
+            "judged_outcomes", "coalesce(outcome, 0)", "is_blocked", "is_lost", "is_tradable", "vanished"
+        )
+        is_blocked[1:] &= ~vanished[:-1]  # it was sold at its last close
+        return Market(returns, is_blocked, is_lost, is_tradable)
 
     def store_returns(self, model: str, books: Books) -> None:
         known = books.is_open & self.has_outcomes

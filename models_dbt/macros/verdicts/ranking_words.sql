@@ -2,12 +2,9 @@
 
 {% macro size_of_ranking_edge() -%}
     case question
-        when 'ranking' then format('rank IC {:+.4f} (t {:.1f})', effect, coalesce(main_statistic, 0))
+        when 'ranking' then format('rank IC {:+.4f}', effect)
         when 'beats_composite' then format('rank IC {:+.4f}, against {:+.4f} for composite', score, score - effect)
-        when 'beyond_factors' then format(
-            '{:+.1f}% a year after costs (t {:.1f}), beyond {}',
-            100 * effect, coalesce(main_statistic, 0), baseline
-        )
+        when 'beyond_factors' then format('{:+.1f}% a year after costs, beyond {}', 100 * effect, baseline)
         else format(
             'long-short earns {:+.1f}% a year after costs of {:.3g} bps a round trip; {}',
             100 * effect,

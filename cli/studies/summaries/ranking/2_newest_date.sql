@@ -1,4 +1,6 @@
-select chr(10) || format('The newest list of {}, as of {}:', model, newest_date) as line
-from metrics.ranking_summary
-inner join metrics.ranking_runs using (run_id)
-where run_id = $run_id and place = 1
+select format('The newest list of {}, as of {}:', model, decision_date) as line
+from metrics.ranking_list
+left join metrics.ranking_summary using (run_id, model)
+where run_id = $run_id
+order by place, model
+limit 1

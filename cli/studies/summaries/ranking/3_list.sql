@@ -1,8 +1,9 @@
 select
     rank,
     ticker,
-    array_to_string(string_split(reasons, ', ')[:2], ', ') as reasons
+    regexp_extract(reasons, '^[^,;]*(,[^,;]*)?') as reasons
 from metrics.ranking_list
-semi join (from metrics.ranking_summary where run_id = $run_id and place = 1) using (model)
+left join metrics.ranking_summary using (run_id, model)
 where run_id = $run_id
+qualify dense_rank() over (order by place, model) = 1
 order by rank, ticker

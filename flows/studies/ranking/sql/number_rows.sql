@@ -42,6 +42,7 @@ select
     (1 + (dollar_volume > edges[1])::tinyint + (dollar_volume > edges[2])::tinyint)::tinyint as liquidity,
     is_ranked and obstacle is null as is_tradable,
     obstacle is not null as is_blocked,
+    vanished,
     vanished and delisting_return is null as is_lost,
     case when has_outcomes then outcome end as outcome
 from results.ranking_outcomes

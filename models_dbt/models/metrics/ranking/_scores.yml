@@ -111,7 +111,7 @@ models:
       {name: score, description: "Higher is expected to earn more. It is no forecast of the return itself."},
       {name: n_stocks, description: Stocks on the list.},
       {name: top_k, description: "buy or hold, if the portfolio top_k has the stock; else NULL."},
-      {name: reasons, description: "The features that raise (+) or lower (-) its score most, and where it stands on each."},
+      {name: reasons, description: "The features that raise and lower its score most, and where it stands on each."},
     ]
 
   - name: ranking_terms

@@ -1,7 +1,7 @@
 -- Turnover
--- Measured against the weights as prices had left them. The first purchase is left out.
+-- The mean of each year, measured against the weights as prices had left them. The first purchase is left out.
 select
-    model, max(decision_date) as decision_date, avg(turnover) filter (portfolio = 'long_short') as long_short,
+    model, year(decision_date) as year, avg(turnover) filter (portfolio = 'long_short') as long_short,
     avg(turnover) filter (portfolio = 'top_k') as top_k
 from (
     from metrics.ranking_equity where run_id = $run
@@ -9,5 +9,5 @@ from (
 )
 inner join (select model, place from metrics.ranking_summary where run_id = $run) using (model)
 where place <= 6
-group by place, model, last_day(decision_date)
-order by place, decision_date
+group by place, model, year(decision_date)
+order by place, year
