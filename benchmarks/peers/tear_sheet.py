@@ -67,7 +67,7 @@ def judge(folder: Path) -> None:
     with writing(Workspace.at(folder / "workspace")) as draft:
         dbt.build(draft, ["ranking_metrics"])
         connection = draft.connection
-        rows = connection.execute(OUTCOMES, [str(folder / "signal.parquet")]).to_arrow_table()
+        rows = connection.sql(OUTCOMES, params=[str(folder / "signal.parquet")]).to_arrow_table()
         scores = {"signal": rows["score"].to_numpy()}
         store_ranking(connection, "race", rows.drop_columns("score"), scores, rebalance="daily", lag=0)
         connection.sql("from metrics.ranking_summary, metrics.ranking_quantiles").fetchall()

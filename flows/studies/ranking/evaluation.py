@@ -115,7 +115,7 @@ class _Panel:
     def _store(self, table: str, model: str, portfolio: str, columns: dict[str, Any]) -> None:
         rows = pa.table(columns)
         for name, value in {"model": model, "portfolio": portfolio}.items():
-            rows = rows.append_column(name, pa.repeat(value, len(rows)))
+            rows = rows.append_column(name, pa.DictionaryArray.from_arrays(np.zeros(len(rows), np.int8), [value]))
         insert_rows(self.connection, f"results.ranking_{table}", self.run_id, rows)
 
 

@@ -31,8 +31,8 @@ ranked as (
     select
         *,
         rank() over by_score as first_place,
-        count(*) over by_score as last_place,
-        rank() over by_outcome + count(*) over by_outcome as outcome_places
+        (n * cume_dist() over by_score)::integer as last_place,
+        rank() over by_outcome + (n * cume_dist() over by_outcome)::integer as outcome_places
     from scored
     inner join rankable using (period)
     window
