@@ -124,10 +124,10 @@ def battery(connection: Connection, draws: int, real: World | None) -> Iterator[
         skills = judged(connection, draw, seeds).query("verdict == 'skill'").question.value_counts()
         yield f"{name:36}" + "".join(f"{skills.get(question, 0):16}" for question in QUESTIONS)
     for question, premium in detectable_premiums(connection, range(draws, draws + 25)).items():
-        rows = judged(connection, partial(planted, premium), seeds)
+        rows = judged(connection, partial(planted, premium), seeds[: draws // 2])
         rows = rows[rows.question == question]
         yield (
-            f"planted in {question}: effect {rows.effect.mean():.4f}, stated as detectable "
+            f"planted in {question}, {len(rows)} draws: effect {rows.effect.mean():.4f}, stated as detectable "
             f"{rows.detectable.mean():.4f}, found {(rows.verdict == 'skill').mean():.0%}"
         )
 

@@ -107,6 +107,8 @@ sources:
         description: Derived from the ranking's scores as a run is stored.
       - name: ranking_scores
         description: Written by `foldhouse run ranking`.
+      - name: ranking_stock_variances
+        description: Derived from the ranking's scores as a run is stored.
       - name: revenue_drift
         description: Written by `foldhouse run revenue`.
       - name: revenue_firms

@@ -151,7 +151,7 @@ WHERE = Section(
 COVERAGE = Section(
     "How complete is the data?",
     [
-        Table("ranking/coverage/by_year", percent="share_priced"),
+        Table("ranking/coverage/untradable", percent="share_priced"),
         Figure(
             "ranking/coverage/features",
             Dots(

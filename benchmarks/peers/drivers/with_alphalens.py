@@ -21,6 +21,8 @@ if __name__ == "__main__":
     figures = {"rank_ic": performance.factor_information_coefficient(data)["1D"]}
     for fifth in range(1, 6):
         figures[f"outcome_{fifth}"] = means["1D"].loc[fifth]
-        turnovers = [performance.quantile_turnover(data["factor_quantile"], fifth, period) for period in (1, 5, 10)]
+        turnovers = [
+            performance.quantile_turnover(data["factor_quantile"], fifth, period) for period in (1, 5, 10)
+        ]
         figures[f"share_new_{fifth}"] = turnovers[0]
     pd.DataFrame(figures).dropna().to_parquet(folder / "alphalens.parquet")

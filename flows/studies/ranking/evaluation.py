@@ -46,7 +46,7 @@ def evaluate(connection: Connection, run_id: str, note: AddNote = no_note) -> No
     rule = Rule(settings["top_k"], settings["buffer"])
     models = connection.execute("select model from results.models where run_id = ?", [run_id]).fetchall()
     for (model,) in models:
-        for step in ("rank_scores", "store_correlations", "store_fifths"):
+        for step in ("rank_scores", "store_correlations", "store_stock_variance", "store_fifths"):
             SQL.run(connection, step, run_id=run_id, model=model)
         scores, fifths = panel.grids("judged_ranks", "score", "fifth")
         if not fifths.any():
@@ -115,7 +115,9 @@ class _Panel:
     def _store(self, table: str, model: str, portfolio: str, columns: dict[str, Any]) -> None:
         rows = pa.table(columns)
         for name, value in {"model": model, "portfolio": portfolio}.items():
-            rows = rows.append_column(name, pa.DictionaryArray.from_arrays(np.zeros(len(rows), np.int8), [value]))
+            rows = rows.append_column(
+                name, pa.DictionaryArray.from_arrays(np.zeros(len(rows), np.int8), [value])
+            )
         insert_rows(self.connection, f"results.ranking_{table}", self.run_id, rows)
 
 

@@ -19,6 +19,22 @@ tested as (
     {{ evidence('series') }}
 ),
 
+-- A score that hardly changes can be lucky in its stocks as well as in its dates.
+widened as (
+    select * replace (
+        spread * widening as spread,
+        {%- for statistic in ['main_statistic', 'without_best', 'without_worst'] %}
+            {{ statistic }} / widening as {{ statistic }}{{ ',' if not loop.last }}
+        {%- endfor %}
+    )
+    from (
+        select
+            *,
+            sqrt(1 + coalesce(stock_variance, 0) / pow(spread, 2)) as widening
+        from tested
+    )
+),
+
 answers as (
     select
         *,
@@ -32,7 +48,7 @@ answers as (
         case lag when 0 then 'the same close' when 1 then 'the next close' else lag || ' closes later' end as entry,
         n_periods - n_estimated as df,
         30 as fewest_periods
-    from tested
+    from widened
 ),
 
 tries as (

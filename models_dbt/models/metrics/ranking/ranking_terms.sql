@@ -4,8 +4,10 @@ with rank_ics as (
         model,
         decision_date,
         rank_ic,
+        variance,
         max(case when model = 'composite' then rank_ic end) over (partition by run_id, decision_date) as composite_ic
     from {{ source('results', 'ranking_correlations') }}
+    inner join {{ source('results', 'ranking_stock_variances') }} using (run_id, model)
     where split = 'all'
 ),
 
@@ -21,7 +23,8 @@ select
     list(rank_ic order by decision_date) as terms,
     avg(rank_ic) as score,
     '0' as baseline,
-    1 as n_estimated
+    1 as n_estimated,
+    any_value(variance) as stock_variance
 from rank_ics
 group by run_id, model
 union all by name
@@ -35,7 +38,7 @@ select
     'composite' as baseline,
     1 as n_estimated,
     -- Beating a composite that ranks the wrong way round is no skill.
-    coalesce({{ mean_t('rank_ic') }}, 0) as baseline_statistic
+    coalesce(sum(rank_ic) / nullif(sqrt(count(*) * var_samp(rank_ic) + any_value(variance)), 0), 0) as baseline_statistic
 from rank_ics
 inner join fitted_runs using (run_id)
 where model != 'composite' and composite_ic is not null

@@ -32,6 +32,13 @@ create table results.ranking_correlations (
     ic double -- Where split is all, the correlation of score and outcome themselves.
 );
 
+-- One row per ranking run and model.
+create table results.ranking_stock_variances (
+    run_id varchar not null, -- The run.
+    model varchar not null, -- The model, or the signal.
+    variance double not null -- What the same stocks, ranked alike on many dates, add to that of the rank ICs' sum.
+);
+
 -- One row per ranking run, model, decision date with outcomes, and fifth of the stocks by score.
 create table results.ranking_fifths (
     run_id varchar not null, -- The run.
