@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime
 from typing import Self
 
@@ -29,6 +29,7 @@ class Cuts:
     instants: list[datetime]  # an early decision, and the last that has a future
     tickers: list[str]
     later_members: list[str]  # among those; they join after the first instant
+    split_at: datetime  # among the instants
 
     @classmethod
     def of(cls, connection: Connection, seed: int) -> Self:
@@ -37,7 +38,14 @@ class Cuts:
         early, late = decisions[len(decisions) * 2 // 5], decisions[-2:][0]
         drawn = SQL.run(connection, "ranking_sample", cut=early[0], seed=seed).fetchall()
         later = [ticker for ticker, joins_later in drawn if joins_later]
-        return cls(sorted({early[1], late[1]}), [ticker for ticker, _ in drawn], later)
+        return cls(sorted({early[1], late[1]}), [ticker for ticker, _ in drawn], later, early[1])
+
+    def before_filings(self, connection: Connection, seed: int) -> Self:
+        """With a decision between periods' ends and their filings, where a figure that is used early shows."""
+        for instant, tickers in SQL.run(connection, "awaited_filings", seed=seed).fetchall():
+            instants = list(dict.fromkeys([*self.instants, instant]))
+            return replace(self, instants=instants, tickers=[*self.tickers, *tickers], split_at=instant)
+        return self
 
 
 def check_rebuilds(rebuilder: Rebuilder, cuts: Cuts, own_columns: Sequence[str]) -> list[Check]:
@@ -45,7 +53,7 @@ def check_rebuilds(rebuilder: Rebuilder, cuts: Cuts, own_columns: Sequence[str])
     early = cuts.instants[0]
     with ThreadPoolExecutor(REBUILDS_AT_ONCE) as pool:
         cut = {instant: pool.submit(rebuilder.tables, instant) for instant in [None, *cuts.instants]}
-        adjusted = pool.submit(rebuilder.tables, early, LATER_ADJUSTMENT)
+        adjusted = pool.submit(rebuilder.tables, cuts.split_at, LATER_ADJUSTMENT)
         narrowed = (
             pool.submit(rebuilder.tables, early, without(cuts.later_members)) if cuts.later_members else None
         )
@@ -55,12 +63,11 @@ def check_rebuilds(rebuilder: Rebuilder, cuts: Cuts, own_columns: Sequence[str])
         whole, rebuilt = (_complete(cut[at].result(), instant) for at in (None, instant))
         for number, pair in enumerate(zip(whole, rebuilt, strict=True)):
             (features if number else labels).add(*pair, f"data cut at {instant:%Y-%m-%d %H:%M} UTC")
-    _, *as_they_were = cut[early].result()
-    for before, after in zip(as_they_were, adjusted.result()[1:], strict=True):
+    for before, after in zip(cut[cuts.split_at].result()[1:], adjusted.result()[1:], strict=True):
         own = [name for name in before.column_names if name in own_columns]
         splits.add(before.drop_columns(own), after, "a later split and dividend")
     if narrowed:
-        for pair in zip(as_they_were, narrowed.result()[1:], strict=True):
+        for pair in zip(cut[early].result()[1:], narrowed.result()[1:], strict=True):
             members.add(*pair, "only the stocks that had been members by then")
     optional = [check for check in (*labels.checks(), *members.checks()) if check.rows_examined]
     return [*features.checks(), *splits.checks(), *optional]

@@ -55,8 +55,14 @@ ALPHA158 = (
     *_OF_THE_DAY.split(),
     *(f"{name}{days}" for name in _OVER_DAYS.split() for days in (5, 10, 20, 30, 60)),
 )
+OF_MARKET_VALUE = ("small_size", "book_to_price", "earnings_to_price", "sales_to_price", "cash_flow_to_price")
+FUNDAMENTAL = (
+    *OF_MARKET_VALUE,
+    *("gross_profitability", "return_on_equity", "low_asset_growth", "low_accruals", "low_net_issuance"),
+    *("earnings_surprise", "revenue_growth", "revenue_score"),
+)
 # Each but `daily` is the dbt model features.ranking_<set>, under the tag ranking_<set>.
-RANKING_SETS = {"classic": CLASSIC, "alpha158": ALPHA158, "daily": BUILT_IN}
+RANKING_SETS = {"classic": CLASSIC, "fundamental": FUNDAMENTAL, "alpha158": ALPHA158, "daily": BUILT_IN}
 # In these, a paper expects high values to earn more.
 SIGNED_SETS = ("classic", "fundamental")
 

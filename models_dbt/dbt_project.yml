@@ -28,6 +28,7 @@ models:
       macro: { +tags: macro }
       daily: { +tags: bars }
       market: { +tags: daily }
+      fundamental: { +tags: ranking_fundamental }
       ranking: { +tags: ranking }
       revenue: { +tags: revenue }
     quality:
@@ -37,6 +38,7 @@ models:
     features:
       +schema: features
       decomposition: { +tags: decomposition }
+      fundamental: { +tags: ranking_fundamental }
       minute: { +tags: minute }
       daily: { +tags: daily }
       revenue: { +tags: revenue }
@@ -63,4 +65,7 @@ seeds:
   foldhouse:
     +schema: staging
     +persist_docs: { relation: true, columns: true }
-    revenue: { +tags: revenue }
+    revenue:
+      sec_metrics: { +tags: filings }
+      sec_tags: { +tags: filings }
+      revenue_measures: { +tags: revenue }

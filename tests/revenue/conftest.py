@@ -16,7 +16,7 @@ def compiled(tmp_path_factory):
     """A warehouse with no filings, on which dbt has built the study's models."""
     workspace = Workspace.at(tmp_path_factory.mktemp("compiled"))
     with store.writing(workspace) as draft:
-        dbt.build(draft, ["macro", "revenue", "revenue_metrics"])
+        dbt.build(draft, ["macro", "filings", "revenue", "revenue_metrics"])
     return workspace
 
 

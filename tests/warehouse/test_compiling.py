@@ -69,9 +69,11 @@ def test_relations_seeds_and_descriptions_are_those_that_dbt_makes(workspace):
         ]
 
     with writing(workspace) as draft:
-        dbt.build(draft, ["macro", "revenue"])
+        dbt.build(draft, ["macro", "filings", "revenue"])
         ours = contents()
-        compiling.invoke(draft, [*compiling.BUILD, "--select", "tag:macro", "tag:revenue", "--full-refresh"])
+        compiling.invoke(
+            draft, [*compiling.BUILD, "--select", "tag:macro", "tag:filings", "tag:revenue", "--full-refresh"]
+        )
         assert all(ours) and ours == contents()
 
 

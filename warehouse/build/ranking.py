@@ -6,7 +6,7 @@ from datetime import date
 from foldhouse.errors import InputError
 from foldhouse.features import MARKET_SERIES, RANKING_SETS
 from foldhouse.settings.ranking import RankingSettings
-from foldhouse.warehouse.build import dbt
+from foldhouse.warehouse.build import dbt, fundamentals
 from foldhouse.warehouse.build.daily import AS_TRADED, BARS, JUDGEMENTS
 from foldhouse.warehouse.build.frozen import FrozenRows, freeze_queries
 from foldhouse.warehouse.build.listings import has_universe, loaded_tickers
@@ -22,6 +22,8 @@ KEYS = "select ticker, feature_date from staging.ranked_stocks"
 OWN = "own_features"
 # A calendar, and what takes the list of later dividends to undo a vendor's adjustment.
 GIVEN = [*JUDGEMENTS, AS_TRADED, "staging.money_traded", "staging.decision_dates"]
+# A stored run's scores, which passed that run's own gate.
+GIVEN += ["staging.revenue_outlook"]
 ROWS = (
     "select features.*, known_at from {} as features join staging.ranked_stocks using (ticker, feature_date)"
 )
@@ -45,7 +47,7 @@ def build_sets(draft: Draft, features: Sequence[str]) -> dict[str, list[str]]:
     tags = {
         name if name == "daily" else f"ranking_{name}": columns for name, columns in used.items() if columns
     }
-    dbt.build(draft, tags)
+    dbt.build(draft, [tag for tag in tags if tag != fundamentals.TAG])  # which has a build of its own
     return {f"features.{tag}": columns for tag, columns in tags.items()}
 
 
@@ -95,6 +97,7 @@ def ranking_rebuilder(
         ["targets.ranking", *relations, *staging],
         [LABELS, *(ROWS.format(relation) for relation in [*relations, OWN])],
         only={"ticker": [*tickers, *MARKET_SERIES]},
+        where=fundamentals.filings_of(tickers),
         given=GIVEN,
         finish=add_own_features,
     )

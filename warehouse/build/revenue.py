@@ -17,14 +17,18 @@ def has_filings(connection: Connection) -> bool:
     return bool(connection.sql("from raw.sec_facts limit 1").fetchall())
 
 
-def build_revenue(draft: Draft, settings: RevenueSettings) -> None:
-    if not has_filings(draft.connection):
+def require_filings(connection: Connection) -> None:
+    if not has_filings(connection):
         raise InputError(
             "No filings are loaded. Run `foldhouse fetch sec`, `foldhouse load sec PATH` or "
             "`foldhouse load fundamentals PATH`, or try `foldhouse demo`."
         )
+
+
+def build_revenue(draft: Draft, settings: RevenueSettings) -> None:
+    require_filings(draft.connection)
     timing = settings.model_dump(include={"decision_day", "timing"})
-    dbt.build(draft, ["macro", "revenue", "revenue_metrics"], revenue=timing)
+    dbt.build(draft, ["macro", "filings", "revenue", "revenue_metrics"], revenue=timing)
 
 
 @dataclass(frozen=True)

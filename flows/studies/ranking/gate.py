@@ -13,8 +13,9 @@ from foldhouse.expectations.ranking import Cuts, check_rebuilds
 from foldhouse.features import RANKING_SETS, choose_features
 from foldhouse.flows.run.record import Run
 from foldhouse.flows.studies.choosing import Choice
+from foldhouse.flows.studies.ranking.fundamentals import with_fundamentals
 from foldhouse.settings.ranking import RankingSettings
-from foldhouse.warehouse.build import dbt, ranking
+from foldhouse.warehouse.build import dbt, fundamentals, ranking
 from foldhouse.warehouse.build.frozen import FrozenRows
 from foldhouse.warehouse.build.listings import Listing, listings
 from foldhouse.warehouse.build.user_features import (
@@ -52,6 +53,7 @@ def build_and_gate(run: Run, draft: Draft, settings: RankingSettings, has_models
     sets = {**own_sets, **RANKING_SETS}
     signals = choose_features(settings.signals, sets, what="signal") if settings.signals else []
     choice = Choice.of(settings, sets, ["classic", *origins]) if has_models else Choice([], [])
+    choice, signals = with_fundamentals(run, draft, choice, signals)
     features = list(dict.fromkeys([*choice.seen, *signals]))
     columns = ranking.build_sets(draft, features)
     own = [name for name in features if name in origins]
@@ -97,6 +99,8 @@ def _check_features(
     }
     sample = daily_features.sample_of(stocks, ranked, text, seed)
     cuts = Cuts.of(connection, seed)
+    if fundamentals.FEATURES in relations:
+        cuts = cuts.before_filings(connection, seed)
     named = [listing.ticker for listing in stocks if quote_text(listing.ticker) in text]
     rebuilder = ranking.ranking_rebuilder(connection, relations, files, sorted({*cuts.tickers, *named}))
     return [

@@ -1,7 +1,6 @@
 seeds:
   - name: sec_metrics
     description: One row per metric that is read from filings.
-    config: { tags: ranking_fundamental }
     columns:
       - { name: metric, description: The metric., data_tests: [unique] }
       - { name: statement, description: "income, balance or cash_flow. A balance is an instant." }
@@ -11,7 +10,6 @@ seeds:
 
   - name: sec_tags
     description: One row per metric and way of reading it from a filing.
-    config: { tags: ranking_fundamental }
     columns:
       - name: metric
         description: The metric.

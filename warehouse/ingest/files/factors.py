@@ -27,7 +27,7 @@ NAMES = {
 }
 MISSING = (-99.99, -999)
 FREQUENCIES = {8: "daily", 6: "monthly"}
-YEAR = re.compile(r"\d{4}")
+YEAR, NUMBER = re.compile(r"\d{4}"), re.compile(r"-?\d")
 
 
 def read_factors(path: Path, encoding: str = "utf-8") -> dict[Factor, Returns]:
@@ -36,7 +36,7 @@ def read_factors(path: Path, encoding: str = "utf-8") -> dict[Factor, Returns]:
     names = {at: NAMES[plain(cell)] for at, cell in enumerate(header) if at and plain(cell) in NAMES}
     found: dict[Factor, Returns] = {}
     for line, cells in rows:
-        if not cells[0][:1].isdigit() or YEAR.fullmatch(cells[0]):
+        if YEAR.fullmatch(cells[0]) or not any(NUMBER.match(cell) for cell in cells[:2]):
             continue
         try:
             day = _last_day(cells[0])

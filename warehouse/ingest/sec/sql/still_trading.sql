@@ -5,7 +5,7 @@ with bars as (
         date,
         coalesce(date - lag(date) over (partition by ticker order by date) > 30, true) as follows_a_break
     from raw.daily_bars
-    semi join (from raw.tickers where exchange = 'XNYS' and not simulated) using (ticker)
+    semi join (from raw.tickers where exchange = 'XNYS' and not simulated) as listed using (ticker)
 )
 
 select
