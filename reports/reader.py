@@ -91,7 +91,7 @@ class Reader:
         self._kept = kept.kept_of(warehouse, run_id)
         # A warehouse whose first build the gate stopped has no staging.
         is_staged = warehouse.sql("from duckdb_schemas() where schema_name = 'staging'").fetchall()
-        path = "memory.metrics,warehouse.results" + (",warehouse.staging" if is_staged else "")
+        path = "memory.metrics,warehouse.results,warehouse.raw" + (",warehouse.staging" if is_staged else "")
         self._one_run = warehouse.cursor()
         self._one_run.execute(
             "create schema memory.metrics; set TimeZone = 'UTC'; set enable_progress_bar = false; "
