@@ -8,17 +8,23 @@ import logging
 import pkgutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import wraps
+from functools import reduce, wraps
 from inspect import Parameter, Signature
-from typing import Any, ParamSpec
+from operator import or_
+from types import NoneType, UnionType
+from typing import Annotated, Any, ParamSpec, Union, get_args, get_origin
 
 import prefect
 from prefect.logging.handlers import APILogHandler
 from prefect.states import Completed, Failed, State
+from pydantic import Field
+from pydantic.json_schema import SkipJsonSchema
 
 from foldhouse.errors import FoldhouseError, NoDataYet
+from foldhouse.flags import HELP
 from foldhouse.flows import refresh as refreshing
 from foldhouse.flows.studies import run_study
+from foldhouse.reports.run_list import headline_of
 from foldhouse.settings.loading import load_settings, settings_class
 from foldhouse.studies import STUDIES
 from foldhouse.warehouse.db.copies import Copies
@@ -26,6 +32,7 @@ from foldhouse.wording import some_of
 from foldhouse.workspace import Workspace
 
 Parameters = ParamSpec("Parameters")
+Folder = Annotated[str, Field(description="The workspace's folder, on the machine that runs the flow.")]
 
 
 def deployed(function: Callable[Parameters, State[Any]]) -> prefect.Flow[Parameters, State[Any]]:
@@ -45,7 +52,7 @@ def deployed(function: Callable[Parameters, State[Any]]) -> prefect.Flow[Paramet
 
 
 @deployed
-def refresh(workspace: str) -> State[Any]:
+def refresh(workspace: Folder) -> State[Any]:
     """Take in new bars, score the last forecasts and record the next ones."""
     place = Workspace.at(workspace)
     settings = load_settings(place)
@@ -79,30 +86,45 @@ def _study_function(name: str) -> Callable[..., State[Any]]:
         failures = pkgutil.resolve_name(entry.fetch)(place, given) if fetch and entry.fetch else []
         return _ended(place, run_study(place, getattr(given, name)), failures)
 
-    optional = {flag: (model.model_fields[flag].annotation or Any) | None for flag in model.flags}
+    fields = {
+        flag: _optional(model.model_fields[flag].annotation, text or HELP.get(flag, ""))
+        for flag, text in model.flags.items()
+    }
+    fields["settings"] = _optional(list[str], "Any other setting, each as key=value.")
+    fetch = Annotated[bool, Field(description="First fetch the data that it lacks.")]
     parameters = [
-        Parameter("workspace", Parameter.POSITIONAL_OR_KEYWORD, annotation=str),
+        Parameter("workspace", Parameter.POSITIONAL_OR_KEYWORD, annotation=Folder),
         *(
-            [Parameter("fetch", Parameter.KEYWORD_ONLY, default=False, annotation=bool)]
+            [Parameter("fetch", Parameter.KEYWORD_ONLY, default=False, annotation=fetch)]
             if entry.fetch
             else []
         ),
         *(
             Parameter(flag, Parameter.KEYWORD_ONLY, default=None, annotation=kind)
-            for flag, kind in (optional | {"settings": list[str] | None}).items()
+            for flag, kind in fields.items()
         ),
     ]
     study.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
     study.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     study.__name__ = study.__qualname__ = f"{name}_study"
-    study.__doc__ = f"{entry.question} `settings` takes any other setting, each as key=value."
+    study.__doc__ = (
+        f"{entry.question} A field that is left empty keeps its value in foldhouse.toml, or its default."
+    )
     return study
 
 
+def _optional(kind: Any, help: str) -> Any:
+    """A field that may be left empty. If its schema offered None, the form would open on that, and hide the input."""
+    kinds = get_args(kind) if get_origin(kind) in (Union, UnionType) else [kind]
+    given = reduce(or_, [each for each in kinds if each is not NoneType])
+    return Annotated[given | SkipJsonSchema[None], Field(description=help)]
+
+
 def _ended(workspace: Workspace, run_id: str | None, failures: list[str], remark: str = "") -> State[Any]:
-    stored = (
-        [f"Run {run_id} is stored. Its pages are in {workspace.reports / run_id}.{remark}"] if run_id else []
-    )
+    stored = []
+    if run_id:
+        where = f"Run {run_id} is stored. Its pages are in {workspace.reports / run_id}.{remark}"
+        stored = [". ".join(filter(None, [headline_of(workspace, run_id), where]))]
     return (Failed if failures else Completed)(message="\n".join([*failures, *stored]))
 
 

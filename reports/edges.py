@@ -47,6 +47,8 @@ class Edge:
             return "biased"
         if best.with_skill:
             return f"skill in {best.with_skill:,} of {best.trials:,} trials" if best.trials > 1 else "skill"
+        if best.denied_by in ("no test", "too few periods"):
+            return "no test was possible"
         return "worse than the benchmark" if best.worse == best.trials else "no evidence"
 
     @property
@@ -59,20 +61,22 @@ class Edge:
     def size(self) -> str:
         best = self.best
         which = f"Best of {best.trials:,}: {self.trial}" if best.trials > 1 else self.trial
-        return f"{which}, {best.edge_in_words or 'no score'}{self._p_value}."
+        return f"{which}, {best.edge_in_words or 'no score'}. {self._p_value}".strip()
 
     @property
     def _p_value(self) -> str:
-        p, family = self.best.p_holm, self.best.family_size
+        best = self.best
+        p = best.p_worse_holm if best.verdict == "worse" else best.p_holm
         if p is None:
             return ""
         value = "p < 0.001" if p < 0.001 else f"p = {p:.3f}" if p < 0.1 else f"p = {p:.2f}"
-        if family > self.best.trials:  # on the page of one ticker among many
-            return f" ({value}, corrected for the run's {family:,} trials)"
-        return f" (corrected {value})" if family > 1 else f" ({value})"
+        value += " for being worse" * (best.verdict == "worse")
+        if best.family_size > best.trials:  # on the page of one ticker among many
+            return f"{value}, corrected for the run's {best.family_size:,} trials."
+        return f"Corrected {value}." if best.family_size > 1 else f"{value}."
 
 
-def doubts_about(edges: Sequence[Edge]) -> list[str]:
+def doubts_about(edges: Sequence[Edge], of_study: Sequence[str]) -> list[str]:
     """The gravest first. Where there is skill, the doubt is whether it is real; else whether some was missed."""
     found = [edge for edge in edges if edge.has_skill]
     doubts = [TOO_GOOD] * any(edge.best.any_too_good for edge in edges)
@@ -83,11 +87,15 @@ def doubts_about(edges: Sequence[Edge]) -> list[str]:
                 edge.best.question_in_words
             )
     doubts += [f"{trial} ({', '.join(asked)}): {doubt}" for (trial, doubt), asked in questions.items()]
+    doubts += of_study
     if any(edge.is_biased for edge in edges):
         return doubts
     if not found:
-        missable = [edge.best.missable_in_words for edge in edges if edge.best.missable_in_words]
-        return doubts + [f"No evidence is not proof of none. {' '.join(missable)}"] * bool(missable)
+        missable = [(edge.trial, text) for edge in edges if (text := edge.best.missable_in_words)]
+        return doubts + [
+            f"No evidence is not proof of none. For {trial}, {text[0].lower()}{text[1:]}"
+            for trial, text in missable[:1]
+        ]
     best = found[0].best
     if lost := [edge.best.question_in_words for edge in found if not edge.best.survives_trials]:
         made = counted(best.workspace_trials_so_far, "trial")

@@ -19,6 +19,7 @@ class Table:
     query: str
     percent: str = ""
     rough: str = ""
+    views: str = ""  # as for Query.load
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,7 @@ class Renderer:
         return [section for section in filled if section.exhibits]
 
     def _show(self, exhibit: Table | Figure) -> Shown | None:
-        query = Query.load(exhibit.query, self.scope)
+        query = Query.load(exhibit.query, self.scope, exhibit.views if isinstance(exhibit, Table) else "")
         name = exhibit.query.rpartition("/")[2] + self.suffix
         if isinstance(exhibit, Table):
             return self._table(exhibit, name, query)

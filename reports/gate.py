@@ -7,7 +7,15 @@ from foldhouse.wording import some_of
 
 # A check that fails has found a leak if its name begins with one of these. The others find faults in the data.
 LEAK_CHECKS = (
-    *("truncation", "label_truncation", "macro_truncation", "later_split", "scale", "correlation"),
+    *(
+        "truncation",
+        "label_truncation",
+        "macro_truncation",
+        "later_split",
+        "scale",
+        "foresight",
+        "correlation",
+    ),
     *("public_by_then", "filed_by_then", "no_backward_fill", "reads_only_staging", "future_swap"),
     *("training_precedes_testing", "stack_saw_earlier_folds", "labels_known"),
 )

@@ -68,12 +68,15 @@ class Query:
     reads_other_run: bool
 
     @classmethod
-    def load(cls, name: str, scope: Scope) -> "Query":
-        """A file opens with two comments: its title, and a sentence on how to read its result."""
+    def load(cls, name: str, scope: Scope, views: str = "") -> "Query":
+        """A file opens with two comments: its title, and a sentence on how to read its result.
+
+        A query that all studies share reads the view of the study whose names begin with `views`.
+        """
         lines = SQL.text(name).splitlines()
         start = next(number for number, line in enumerate(lines) if not line.startswith("-- "))
         title, *reading = (line.removeprefix("-- ") for line in lines[:start])
-        template = "\n".join(lines[start:])
+        template = "\n".join(lines[start:]).replace("from metrics.", f"from metrics.{views}", 1)
         for shorthand, meaning in SHORTHANDS.items():
             template = template.replace(shorthand, meaning)
         sql = re.sub(r"\$(\w+)", lambda match: _literal(scope[match[1]]), template)
@@ -108,6 +111,9 @@ class Reader:
                 f'The views of this warehouse are too old for "{query.title}": {str(error).splitlines()[0]} '
                 "The study's next run renews them."
             ) from None
+
+    def has_view(self, relation: str) -> bool:
+        return bool(self.warehouse.execute("from meta.models where relation = ?", [relation]).fetchall())
 
     def descriptions(self, query: Query) -> dict[str, str]:
         """What the warehouse says of the columns that a query reads. The first relation that it names wins."""

@@ -20,7 +20,7 @@ def write_run_list(workspace: Workspace) -> Path:
     reports = workspace.reports
     for run in runs:
         folder = reports / run["run_id"]
-        run["headline"] = _text(folder / HEADLINE_FILE)
+        run["headline"] = headline_of(workspace, run["run_id"])
         run["pages"] = [page for page in ("index.html", "quality.html") if (folder / page).exists()]
     # The page of a load that was undone is still there, though the ledger no longer has it.
     others = {page.parent.name for page in reports.glob("*/quality.html")} - {run["run_id"] for run in runs}
@@ -32,6 +32,11 @@ def write_run_list(workspace: Workspace) -> Path:
         loads={name: ledger.get(name) for name in sorted(others, reverse=True)},
         comparisons={page.name: _text(page.with_suffix(".txt")) for page in comparisons},
     )
+
+
+def headline_of(workspace: Workspace, run_id: str) -> str:
+    """Empty if the run's page was not drawn."""
+    return _text(workspace.reports / run_id / HEADLINE_FILE)
 
 
 def _text(file: Path) -> str:

@@ -11,7 +11,18 @@ from foldhouse.reports.units import Unit
 MOST_ROWS = 2500
 HEADINGS = tomllib.loads(Path(__file__).with_name("headings.toml").read_text(encoding="utf-8"))
 # The second column stays in view with the first if it is one of these, since the row's name needs both.
-SECOND_NAMES = {"model", "strategy", "name", "date", "feature_date", "subject", "mode", "question", "metric"}
+SECOND_NAMES = {
+    "model",
+    "strategy",
+    "name",
+    "date",
+    "feature_date",
+    "subject",
+    "mode",
+    "question",
+    "metric",
+    "measure",
+}
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,16 @@ Tone = Literal["good", "plain", "warn", "bad"]
 
 NAMED_MODELS = 4
 # The kinds of note that bear on whether to believe the answer, the gravest first.
-DOUBTING_NOTES = ("leaky", "foresight", "looks_shifted", "survivors", "not_checked")
+DOUBTING_NOTES = (
+    "leaky",
+    "foresight",
+    "fiscal_years",
+    "shuffled",
+    "looks_shifted",
+    "survivors",
+    "own_list",
+    "not_checked",
+)
 SIMULATED = "SIMULATED data: nothing here describes a real market or company."
 LEAKY = "LEAKY: this protocol reproduces a known look-ahead, so its scores are no evidence."
 SAW_OUTCOME = "LEAKY: these forecasts saw their outcome, so their scores are no evidence."
@@ -74,8 +83,7 @@ def verdict_of(reader: Reader, ticker: str | None = None) -> Verdict:
     scope = {**scope_of(reader, outline), "ticker": ticker}
 
     def query(name: str) -> Query:
-        shared = Query.load(f"verdict/{name}", scope)
-        return replace(shared, sql=shared.sql.replace("from metrics.", f"from metrics.{outline.views}", 1))
+        return Query.load(f"verdict/{name}", scope, outline.views)
 
     [(headline, tone)] = reader.answer(query("headline")).fetchall() or [("No verdict", "plain")]
     best = reader.answer(query("edges"))
@@ -87,7 +95,7 @@ def verdict_of(reader: Reader, ticker: str | None = None) -> Verdict:
         if note.kind == kind and (kind != "survivors" or run.survivor_biased)
     ]
     # A bias flatters, so it is the first thing to say of skill, and the last of none.
-    biases, own = list(map(str, doubting)), [*doubts_about(edges), *_lines(reader, outline.doubts, scope)]
+    biases, own = list(map(str, doubting)), doubts_about(edges, _lines(reader, outline.doubts, scope))
     is_flattered = run.leaky or any(edge.has_skill or edge.is_biased for edge in edges)
     twin = _twin_of(reader)
     verdict = Verdict(

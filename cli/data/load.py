@@ -25,7 +25,7 @@ from foldhouse.wording import some_of
 if TYPE_CHECKING:
     from foldhouse.warehouse.ingest.ledger import Load
 
-LISTED = 40
+LISTED = 12
 
 Replace = Annotated[bool, typer.Option("--replace", help="Drop each ticker's stored bars first.")]
 ReplaceFactors = Annotated[bool, typer.Option("--replace", help="Drop each stored factor first.")]

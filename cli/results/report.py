@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from foldhouse.cli.console import print_rows, workspace_of
+from foldhouse.cli.console import print_lines, print_rows, workspace_of
 from foldhouse.errors import InputError
 from foldhouse.workspace import Workspace
 
@@ -78,13 +78,11 @@ def _compare(workspace: Workspace, first: str, second: str) -> Path:
     from foldhouse.cli.studies.summary import MOST_ROWS
     from foldhouse.reports.comparison import write_comparison
 
-    page, tables = write_comparison(workspace, first, second)
-    print(f"First:  {first}\nSecond: {second}")
-    for table in tables:
-        print(f"\n{table.query.title}. {table.query.reading}")
-        assert table.rows
-        print_rows([column.name for column in table.rows.columns], table.rows.cells[:MOST_ROWS])
-        if len(table.rows.cells) > MOST_ROWS:
+    comparison = write_comparison(workspace, first, second)
+    print_lines([f"{comparison.headline}.", comparison.changed, "", f"First:  {first}", f"Second: {second}"])
+    if comparison.test and (rows := comparison.test.rows):
+        print_rows([column.name for column in rows.columns], rows.cells[:MOST_ROWS])
+        if len(rows.cells) > MOST_ROWS:
             print("... and more rows on the page")
-    print(f"\nComparison: {page}")
-    return page
+    print(f"\nComparison: {comparison.page}")
+    return comparison.page

@@ -1,6 +1,9 @@
 """foldhouse demo"""
 
+import logging
 import shlex
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import typer
 
@@ -14,17 +17,42 @@ QUERY = "select ticker, model, hit_rate, majority_rate, r2_oos from metrics.mode
 
 def demo(context: typer.Context) -> None:
     """Run every study at the quick preset, with no network and no key."""
-    from foldhouse.cli.studies.summary import print_run
-    from foldhouse.flows.studies import run_afresh, study_class
+    from foldhouse.reports.run_list import write_run_list
 
     workspace = workspace_of(context)
     _refuse_a_users_workspace(workspace)
-    for name in STUDIES:
-        if settings := study_class(name).demo(workspace):
-            print_run(workspace, run_afresh(workspace, settings))
-            study_class(name).after_demo(workspace)
+    print("Each study runs at the quick preset, which is a first look and not a result.\n", flush=True)
+    with _only_warnings():
+        for name in STUDIES:
+            _show(workspace, name)
     place = f"-w {shlex.quote(str(workspace.root))} " if context.find_root().params["workspace"] else ""
     print(f'\nTry: foldhouse {place}sql "{QUERY}"')
+    print(f"This page leads to every study's report: {write_run_list(workspace)}")
+
+
+def _show(workspace: Workspace, name: str) -> None:
+    from foldhouse.flows.studies import run_afresh, study_class
+    from foldhouse.reports.reader import reading
+    from foldhouse.reports.verdict import verdict_of
+
+    study = study_class(name)
+    if settings := study.demo(workspace):
+        print(f"{name}: {STUDIES[name].question}", flush=True)
+        with reading(workspace, run_afresh(workspace, settings)) as reader:
+            print(f"  {verdict_of(reader).headline}.", flush=True)
+        study.after_demo(workspace)
+
+
+@contextmanager
+def _only_warnings() -> Iterator[None]:
+    """The steps of so many runs would fill several screens."""
+    log = logging.getLogger("foldhouse")
+    level = log.level
+    log.setLevel(logging.WARNING)
+    try:
+        yield
+    finally:
+        log.setLevel(level)
 
 
 def _refuse_a_users_workspace(workspace: Workspace) -> None:

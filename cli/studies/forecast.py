@@ -1,5 +1,6 @@
 """foldhouse forecast"""
 
+import sys
 from typing import Annotated
 
 import typer
@@ -10,6 +11,7 @@ from foldhouse.errors import InputError
 from foldhouse.workspace import Workspace
 
 COLUMNS = "model, y_pred, price, price_lower, price_upper, p_up, n, hit_rate, majority_rate, r2_oos"
+MOST_TABLES = 2
 BLOCKS = "▁▂▃▄▅▆▇█"
 
 
@@ -63,13 +65,18 @@ def _print_forecasts(workspace: Workspace, run_id: str, seed: int) -> None:
             "from metrics.forecasts where run_id = ? and seed = ? group by all order by ticker, horizon",
             [run_id, seed],
         ).fetchall()
-    for ticker, horizon, newest, target, close, today, rows in groups:
+    shown = groups[:MOST_TABLES] if sys.stdout.isatty() else groups
+    for ticker, horizon, newest, target, close, today, rows in shown:
         print(
             f"\n{ticker}: from the close of {close:,.2f} on {newest} to {target or f'{horizon} bars later'}"
         )
         if target and target < today:
             print(f"That day has passed: the newest bar that was used is {(today - newest).days:,} days old.")
         print_rows(COLUMNS.split(", "), rows)
+    if len(shown) < len(groups):
+        print(
+            f"\n... and {len(groups) - len(shown):,} more in metrics.forecasts. A pipe or a file gets them all."
+        )
     if groups:
         print("\nThe interval is 95%. Trust a forecast no further than its record: n, hit_rate and r2_oos.")
     else:

@@ -5,51 +5,38 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from foldhouse.cli.console import workspace_of
+from foldhouse.flags import HELP
 
 if TYPE_CHECKING:
     from foldhouse.settings.loading import Settings
 
-Tickers = Annotated[
-    list[str] | None, typer.Option("--ticker", help="Repeat it for more. [default: all loaded]")
-]
-Models = Annotated[str | None, typer.Option("--models", metavar="A,B", help="The models to train.")]
-Start = Annotated[
-    str | None, typer.Option("--start", metavar="YYYY-MM-DD", help="Use no bar before this day.")
-]
-End = Annotated[str | None, typer.Option("--end", metavar="YYYY-MM-DD", help="Use no bar after this day.")]
+Tickers = Annotated[list[str] | None, typer.Option("--ticker", help=f"Repeatable. {HELP['tickers']}")]
+Models = Annotated[str | None, typer.Option("--models", metavar="A,B", help=HELP["models"])]
+Start = Annotated[str | None, typer.Option("--start", metavar="YYYY-MM-DD", help=HELP["start"])]
+End = Annotated[str | None, typer.Option("--end", metavar="YYYY-MM-DD", help=HELP["end"])]
 TestStart = Annotated[
     str | None,
-    typer.Option(
-        "--test-start",
-        metavar="YYYY-MM-DD",
-        help="Score the forecasts made from this day on, and train on all before it.",
-    ),
+    typer.Option("--test-start", metavar="YYYY-MM-DD", help=HELP["test_start"]),
 ]
-Seed = Annotated[int | None, typer.Option("--seed", help="The random seed. [default: 42]")]
+Seed = Annotated[int | None, typer.Option("--seed", help=HELP["seed"])]
 Preset = Annotated[
-    str | None, typer.Option("--preset", metavar="quick|standard|reference", help="[default: standard]")
+    str | None, typer.Option("--preset", metavar="quick|standard|reference", help=HELP["preset"])
 ]
 Assignments = Annotated[
     list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Any setting. Repeatable.")
 ]
-Jobs = Annotated[int | None, typer.Option("--jobs", help="Worker processes. [default: one for each core]")]
-Device = Annotated[
-    str | None, typer.Option("--device", metavar="auto|cpu|cuda", help="Where networks train.")
-]
+Jobs = Annotated[int | None, typer.Option("--jobs", help=HELP["jobs"])]
+Device = Annotated[str | None, typer.Option("--device", metavar="auto|cpu|cuda", help=HELP["device"])]
 Horizons = Annotated[
-    list[str] | None, typer.Option("--horizon", metavar="DAYS", help="Repeatable. [default: 1]")
+    list[str] | None, typer.Option("--horizon", metavar="DAYS", help=f"Repeatable. {HELP['horizons']}")
 ]
 Signals = Annotated[
     list[str] | None,
-    typer.Option("--signal", metavar="NAME", help="Rank by this feature, or by each of a set. Repeatable."),
+    typer.Option("--signal", metavar="NAME", help=f"{HELP['signals']} Repeatable."),
 ]
 Try = Annotated[
     list[str] | None,
-    typer.Option(
-        "--try",
-        metavar="NAME",
-        help="Run with and without a feature, a set or TABLE.COLUMN, and test the difference.",
-    ),
+    typer.Option("--try", metavar="NAME", help=HELP["try_features"]),
 ]
 SHARED = {
     "try_features": Try,

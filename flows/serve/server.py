@@ -18,6 +18,7 @@ from pathlib import Path
 import httpx
 
 from foldhouse.errors import FoldhouseError, InputError
+from foldhouse.workspace import Workspace
 
 USUAL_PORT = 4200
 START_SECONDS = 300
@@ -93,7 +94,12 @@ def _serve(home: Path, port: int | None) -> None:
     from prefect.server.api.server import create_app
     from starlette.middleware.trustedhost import TrustedHostMiddleware
 
-    app = TrustedHostMiddleware(create_app(final=True), ["127.0.0.1", "localhost"])
+    from foldhouse.flows.serve.report_links import reports_route
+
+    prefect = create_app(final=True)
+    reports = Workspace.at(home.parent).reports
+    prefect.router.routes.insert(0, reports_route(reports, Server(address, home / PASSWORD).password))
+    app = TrustedHostMiddleware(prefect, ["127.0.0.1", "localhost"])
     uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listener])
 
 

@@ -16,6 +16,7 @@ from foldhouse.ml.revenue.classifiers import GROWTH_FEATURE, Preparation, Ranker
 from foldhouse.ml.revenue.cohorts import Cohorts
 
 REASONS = 3
+EXPLAINED_AT_ONCE = 100  # a firm takes one altered row for each feature
 # Early stopping holds a tenth of the rows back, and needs both outcomes among them.
 FEWEST_OF_EACH = 10
 
@@ -81,9 +82,9 @@ def rank(job: CohortJob) -> Ranked:
         if not job.explained:
             return ranked
         best = np.argsort(-ranked.score, kind="stable")[: job.explained]
-        effects = ranked.probability[best, None] - _chances_without_each(
-            members, test_x[best], preparation.median
-        )
+        parts = np.split(test_x[best], range(EXPLAINED_AT_ONCE, len(best), EXPLAINED_AT_ONCE))
+        without = [_chances_without_each(members, part, preparation.median) for part in parts]
+    effects = ranked.probability[best, None] - np.concatenate(without)
     largest = np.argsort(-np.abs(effects), axis=1, kind="stable")[:, :REASONS]
     reasons = Reasons(
         best.repeat(largest.shape[1]),

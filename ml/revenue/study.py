@@ -50,7 +50,9 @@ def walk(
 
     def job(entrant: Entrant, fold: Fold) -> CohortJob:
         rows = weighted(entrant.weights) if entrant.weights else cohorts
-        return CohortJob.of(rows, fold, entrant.ranker, entrant.explained)
+        # The newest cohort is the list that people read, so each of its firms gets reasons.
+        explained = len(fold.test) if entrant.explained and fold is folds[-1] else entrant.explained
+        return CohortJob.of(rows, fold, entrant.ranker, explained)
 
     return fan_out.results(
         {(each.name, fold.fold_id): partial(job, each, fold) for each in field for fold in folds}

@@ -48,6 +48,7 @@ class Dots:
     cloud: Dot | None = None
     printed: tuple[str, Unit] | None = None
     in_view: Sequence[float] = ()
+    prints_every_dot: bool = False  # where one number alone could be taken for that of another dot
 
     def draw(self, figure: Figure, rows: pd.DataFrame) -> None:
         rows = rows.assign(place=pd.factorize(rows[self.row])[0], is_baseline=rows.get("is_baseline", False))
@@ -84,7 +85,11 @@ class Dots:
         if not self.dots:
             return [""] * len(rows)
         column, unit = self.printed or (self.dots[0].column, self.unit)
-        return ["" if np.isnan(value) else unit.cell(value) for value in floats(rows[column])]
+        columns = [dot.column for dot in self.dots] if self.prints_every_dot else [column]
+        return [
+            " / ".join(unit.cell(value) for value in values if not np.isnan(value))
+            for values in zip(*(floats(rows[name]) for name in columns), strict=True)
+        ]
 
     def _yardsticks(self, rows: pd.DataFrame) -> Floats:
         fixed = not isinstance(self.yardstick, str)

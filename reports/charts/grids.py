@@ -12,12 +12,23 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FixedFormatter, FixedLocator
 
 from foldhouse.reports.charts import canvas
-from foldhouse.reports.charts.canvas import ACTUAL, BELOW, EDGE, MODEL, MUTED, PAPER, WIDTH, Key, widest
+from foldhouse.reports.charts.canvas import (
+    ACTUAL,
+    BASELINE,
+    BELOW,
+    EDGE,
+    MODEL,
+    MUTED,
+    PAPER,
+    WIDTH,
+    Key,
+    widest,
+)
 from foldhouse.reports.charts.scales import Floats, draw_labels, fitted_ticks, floats, reach
 from foldhouse.reports.units import COUNT, Unit
 
 PITCH = 0.21
-FAINTEST, DEEPEST = 0.05, 0.65
+FAINTEST, DEEPEST, TIED = 0.05, 0.65, 0.15
 IN_CELL: dict[str, Any] = {"ha": "center", "va": "center_baseline", "size": 7.5}
 
 
@@ -49,7 +60,7 @@ class Grid:
         left = EDGE + widest(shown) + 0.08
         width = min(WIDTH - EDGE - 0.13 - left, 0.9 * len(labels))
         depths = np.full((len(names), len(labels)), np.nan)
-        depths[places, steps] = gaps / furthest
+        depths[places, steps] = np.where(np.abs(gaps) < self.unit.step / 2, 0, gaps / furthest)
         axes = _shade(figure, depths)
         canvas.lay_out(figure, self._keys(gaps, furthest), self.axis, left, width, PITCH * len(names))
         draw_labels(axes.yaxis, dict(enumerate(shown)), ACTUAL)
@@ -65,7 +76,7 @@ class Grid:
                 figure.text(x, y, text, transform=axes.transData, **IN_CELL)
 
     def _keys(self, gaps: Floats, furthest: float) -> list[Key]:
-        keys = [Key(self.unit.tick(self.yardstick), MODEL, "s", alpha=FAINTEST)]
+        keys = [Key(self.unit.tick(self.yardstick), BASELINE, "s", alpha=TIED)]
         for sign, colour, beyond in ((-1, BELOW, " or less"), (1, MODEL, " or more")):
             if (largest := np.nanmax([0, *(sign * gaps)])) > self.unit.step:
                 gap = min(largest, furthest)
@@ -103,9 +114,9 @@ def _opacity(depth: Floats | float) -> Floats:
 
 
 def _shade(figure: Figure, depths: Floats) -> Axes:
-    """A cell for each depth, from -1 (far below the yardstick) to 1. NaN leaves its cell empty."""
-    colours = to_rgba_array([MODEL, BELOW])[(depths < -1e-9).astype(int)]
-    colours[..., 3] = np.nan_to_num(_opacity(depths))
+    """A cell for each depth, from -1 (far below the yardstick) to 1. A tie is grey, and NaN is empty."""
+    colours = to_rgba_array([BASELINE, MODEL, BELOW])[np.sign(np.nan_to_num(depths)).astype(int)]
+    colours[..., 3] = np.where(depths == 0, TIED, np.nan_to_num(_opacity(depths)))
     is_large = depths.size > canvas.MOST_VECTOR_MARKS
     axes = figure.add_subplot(frameon=False, ylim=(len(depths) - 0.5, -0.5))
     edges = (np.arange(count + 1) - 0.5 for count in depths.shape[::-1])

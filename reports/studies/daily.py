@@ -44,7 +44,9 @@ SKILL = Section(
     [
         Figure(
             "daily/skill/hit_rate",
-            Dots("days called correctly", FINE_PERCENT, [Dot("hit_rate")], "majority_rate", "majority class"),
+            Dots(
+                "moves called correctly", FINE_PERCENT, [Dot("hit_rate")], "majority_rate", "majority class"
+            ),
         ),
         Figure(
             "daily/skill/r2",
@@ -54,7 +56,7 @@ SKILL = Section(
                 [Dot("r2_oos", "all days"), Dot("r2_fold_median", "median fold", hollow=True)],
             ),
         ),
-        Table("daily/skill/verdicts", percent="detectable_edge"),
+        Table("daily/skill/verdicts"),
         Table("daily/skill/scores", percent="hit_rate majority_rate", rough="rmse_bps"),
         Figure("daily/skill/hit_rate_by_fold", by_fold("edge", POINTS, "percentage points")),
         Figure("daily/skill/r2_by_fold", by_fold("r2_oos", Unit(3), "R²")),
@@ -111,7 +113,7 @@ MONEY = Section(
 
 PRICE_R2 = Figure(
     "daily/forecasts/price_r2",
-    Dots("R² of the implied price", Unit(5), [Dot("r2")], "naive_r2", "tomorrow equals today"),
+    Dots("R² of the implied price", Unit(5), [Dot("r2")], "naive_r2", "no change"),
 )
 FOLDS = Figure("daily/training/folds", FoldsOnPrices())
 LOSS_BY_EPOCH = Panels(
@@ -172,7 +174,8 @@ FORECASTS = Section(
                     Dot("return_target", "return target"),
                 ],
                 "naive_rmse",
-                "tomorrow equals today",
+                "no change",
+                prints_every_dot=True,
             ),
         ),
     ],
@@ -276,7 +279,7 @@ ACROSS_TICKERS = [
         [
             Figure("tickers/hit_rate_strip", strip("edge", "edge_median", POINTS, "percentage points")),
             Figure("tickers/r2_strip", strip("r2_oos", "r2_median", FINE, "R² against the historical mean")),
-            Table("tickers/summary", percent="edge_mean alpha_median", rough="direction_expected_hits"),
+            Table("tickers/summary", percent="edge_median alpha_median", rough="direction_expected_hits"),
             Figure("tickers/alpha_strip", strip("alpha", "alpha_median", PERCENT, "alpha a year")),
             SHIFT,
             Table("tickers/shift_effect", rough="slope_t"),
@@ -301,7 +304,7 @@ ACROSS_TICKERS = [
 OUTLINE = Outline(
     comparison=[
         Table("daily/compare_data"),
-        Table("daily/compare_results", "hit_rate_first hit_rate_second"),
+        Table("daily/compare_results", "hit_rate_first hit_rate_second majority_first majority_second"),
     ],
     one_ticker=[SKILL, MONEY, FORECASTS, ROBUSTNESS, TRAINING, NEXT],
     many_tickers=ACROSS_TICKERS,

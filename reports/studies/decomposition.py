@@ -18,8 +18,8 @@ PARTS = Panels(
 
 def with_and_without_leak(measure: str) -> list[Dot]:
     return [
-        Dot(f"causal_{measure}", "causal"),
-        Dot(f"whole_series_{measure}", "whole series", "s", colour=LEAKY),
+        Dot(f"causal_{measure}", "without the leak"),
+        Dot(f"whole_series_{measure}", "with the leak", "s", colour=LEAKY),
     ]
 
 
@@ -32,7 +32,10 @@ LEAK_WORTH = Table(
 LEAK = Section(
     "What is the leak worth?",
     [
-        Figure("decomposition/leak", Dots(ERROR, ROUGH, with_and_without_leak("mae"), "naive_mae", NAIVE)),
+        Figure(
+            "decomposition/leak",
+            Dots(ERROR, ROUGH, with_and_without_leak("mae"), "naive_mae", NAIVE, prints_every_dot=True),
+        ),
         Figure(
             "decomposition/leak_hit_rate",
             Dots(
@@ -41,6 +44,7 @@ LEAK = Section(
                 with_and_without_leak("hit_rate"),
                 "majority_rate",
                 "majority class",
+                prints_every_dot=True,
             ),
         ),
         LEAK_WORTH,

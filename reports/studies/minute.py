@@ -15,7 +15,11 @@ def by_epoch(column: str, unit: Unit, axis: str) -> Panels:
     )
 
 
-SCORES = Table("minute/scores", percent="accuracy accuracy_se majority_rate")
+SCORES = Table(
+    "minute/scores",
+    percent="accuracy accuracy_se majority_rate",
+    rough="net_bps delayed_net_bps break_even_bps cost_bps",
+)
 
 SKILL = Section(
     "Is there skill, and would it pay?",
@@ -41,6 +45,7 @@ SKILL = Section(
                 ],
                 "cost_bps",
                 "cost",
+                prints_every_dot=True,
             ),
         ),
         SCORES,
@@ -108,10 +113,11 @@ TRAINING = Section(
 OUTLINE = Outline(
     comparison=[
         Table("minute/compare_data"),
-        Table("minute/compare_results", "accuracy_first accuracy_second"),
+        Table("minute/compare_results", "accuracy_first accuracy_second majority_first majority_second"),
     ],
     one_ticker=[SKILL],
     many_tickers=[ACROSS_TICKERS],
     whole_run=[TRAINING],
     tickers="minute/tickers",
+    if_skill="Go by the money question: a minute's edge is often bid-ask bounce, which no order can earn.",
 )

@@ -170,7 +170,7 @@ COVERAGE = Section(
 OUTLINE = Outline(
     comparison=[
         Table("ranking/compare_data"),
-        Table("ranking/compare_results", "net_first net_second turnover_first turnover_second", "change_t"),
+        Table("ranking/compare_results", "net_first net_second turnover_first turnover_second"),
     ],
     whole_run=[
         SKILL,

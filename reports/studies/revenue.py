@@ -101,9 +101,16 @@ BACKDROP = Section(
 
 OUTLINE = Outline(
     comparison=[Table("revenue/compare_data"), Table("revenue/compare_results", "top10_first top10_second")],
+    findings=["revenue/findings"],
+    doubts=["revenue/doubts"],
+    if_skill=(
+        "Use the list below as a screen for further work. It forecasts revenue, not returns, "
+        "and the price may hold the same news already."
+    ),
+    if_no_skill="Do not prefer this list to ranking by last year's growth. More years of filings give a sharper test.",
     whole_run=[
         SKILL,
-        Section("Which firms lead now?", [Table("revenue/candidates", rough="probability")]),
+        Section("Which firms lead now?", [Table("revenue/candidates", rough="score probability")]),
         BACKDROP,
     ],
 )

@@ -180,7 +180,7 @@ def test_the_forecast_is_what_the_walk_forward_says_once_the_day_has_come(market
 def test_the_price_target_looks_good_loses_to_no_change_and_gets_no_verdict(market, foldhouse, query):
     done = foldhouse("run", "daily", "--ticker", "A", "--models", "zero,ridge", "--set", "target=price")
     assert "LEAKY" in done.out
-    assert "tomorrow equals today" in done.out
+    assert "forecasting no change" in done.out
     assert query("select leaky from results.runs") == [(True,)]
     assert query(
         "select passed, on_failure from quality.checks where check_name = 'later_split' and subject = 'close'"

@@ -86,8 +86,11 @@ def test_the_demo_runs_every_study_and_then_leaves_a_users_data_alone(
         "select model from metrics.model_comparison join results.runs using (run_id) where study = 'daily'"
     )
     assert {model for (model,) in query(daily)} == set(MODELS)
-    assert all(Path(page).exists() for page in re.findall(r"eport: (\S+)", printed))
-    assert "^IXIC" in foldhouse(*shlex.split(printed.splitlines()[-1])[-2:]).out
+    assert len(printed.splitlines()) <= 24
+    assert "All of the gain was look-ahead." in printed
+    front = Path(printed.split()[-1]).read_text()
+    assert all(f"{run}/index.html" in front for (run,) in query("select run_id from results.runs"))
+    assert "^IXIC" in foldhouse(*shlex.split(printed.splitlines()[-2])[-2:]).out
     assert not holds_own_data(workspace)
 
     (tmp_path / "MINE.csv").write_text("date,close\n2024-03-04,10.5\n")

@@ -24,8 +24,10 @@ def test_views_equal_their_oracles_on_real_forecasts(foldhouse, workspace, draft
 
     outcome = foldhouse("score", tmp_path / "AAPL.csv")
 
-    assert all(words in outcome.out for words in ("No evidence of skill.", "2,584 days", "An edge under 2."))
+    assert "No evidence of skill." in outcome.out
     with store.connect(workspace) as connection:
+        said = str(connection.sql("select sentence from metrics.verdicts").fetchall())
+        assert "AAPL, forecast: no evidence of skill in 2,584 days. An edge under 2." in said
         predictions = connection.sql(
             "from results.predictions join results.models using (run_id, model)"
         ).df()

@@ -114,7 +114,7 @@ def test_economics_agree_with_a_plain_backtest(read, view, bounce):
     net = clustered(gains - side.mean() * 1e4 * np.expm1(calls["y_true"]), calls)
     expected = {
         "gain_bps": gains.mean(),
-        "break_even_bps": gains.sum() / (turnover / 2),
+        "break_even_bps": net.params[0] * len(calls) / (turnover / 2),
         "delayed_gain_bps": late.mean(),
         "net_bps": net.params[0],
         "net_bps_se": net.bse[0],

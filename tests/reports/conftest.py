@@ -9,6 +9,7 @@ import pytest
 
 from benchmarks.evaluation.made_up import noise_forecasts, outcomes, store_folds, store_run
 from foldhouse.flows.studies.analysis import analyse
+from foldhouse.flows.studies.ranking.evaluation import evaluate
 from foldhouse.reports.comparison import write_comparison
 from foldhouse.reports.quality import write_quality_report
 from foldhouse.reports.reader import reading
@@ -30,9 +31,10 @@ def forecasts(rows, models, seed=0):
     return made.assign(y_pred=made.y_pred.mask(made.model == "random_sign", wild))
 
 
-def store_daily(draft, run_id, tickers, models, repeated=False, **labels):
+def store_daily(draft, run_id, tickers, models, repeated=False, foresight=0, **labels):
     rows = pd.concat([outcomes(ticker, 400) for ticker in tickers], ignore_index=True)
     made = [forecasts(rows, models)]
+    made[0].loc[made[0].model.isin(models), "y_pred"] += foresight * made[0].y_true
     if repeated:
         made += [forecasts(rows, models, 1), forecasts(rows, models, 2).assign(seed=0, fold_offset=5)]
     store_run(draft.connection, run_id, pd.concat(made), **labels)
@@ -45,28 +47,35 @@ def store_daily(draft, run_id, tickers, models, repeated=False, **labels):
 def stored(tmp_path_factory):
     workspace = Workspace.at(tmp_path_factory.mktemp("reports") / "workspace")
     with store.writing(workspace) as draft:
-        dbt.build(draft, [f"{study}_metrics" for study in ("daily", "revenue", "minute", "decomposition")])
+        dbt.build(
+            draft,
+            [f"{study}_metrics" for study in ("daily", "revenue", "minute", "decomposition", "ranking")],
+        )
         store_daily(draft, "level", ["A"], ["ridge"], leaky=True, target="price")
         store_daily(draft, "one", ["A"], ["ridge", "<b>x</b>", "../x"], repeated=True, target="return")
         store_daily(draft, "many", ["<b>x</b>", "../x", "O'$run"], ["ridge", "trees"], repeated=True)
         store_daily(draft, "causal", ["A"], ["ridge"])
-        store_daily(draft, "whole", ["A"], ["ridge"], leaky=True)
+        store_daily(draft, "whole", ["A"], ["ridge"], leaky=True, foresight=0.5)
         # Three days, five days ahead, with one absurd model and one that never moves.
         thin = noise_forecasts(outcomes("A", 3, horizon=5), ["zero", "absurd", "flat"])
         sizes = thin.model.map({"zero": 0, "absurd": 1e9, "flat": 0})
-        store_run(draft.connection, "thin", thin.assign(y_pred=thin.y_pred.abs() * sizes))
+        store_run(draft.connection, "thin", thin.assign(y_pred=thin.y_pred.abs() * sizes), horizons=[5])
         draft.connection.execute((Path(__file__).parent / "other_results.sql").read_text())
+        draft.connection.execute((Path(__file__).parent / "ranking_results.sql").read_text())
+        for run_id in ("ranking", "second_ranking"):
+            evaluate(draft.connection, run_id)
     return workspace
 
 
 @pytest.fixture(scope="package")
 def drawn(stored):
-    for run_id in ("one", "many", "whole", "causal", "revenue", "minute", "stopped", "thin"):
+    for run_id in ("one", "many", "whole", "causal", "revenue", "minute", "ranking", "stopped", "thin"):
         with reading(stored, run_id) as reader:
             write_run_report(stored, reader, 1, ["../x", "<b>x</b>"] if run_id == "many" else [])
         write_quality_report(stored, run_id)
-    for first, second in [("level", "one"), ("revenue", "second_revenue"), ("minute", "second_minute")]:
-        write_comparison(stored, first, second)
+    write_comparison(stored, "level", "one")
+    for study in ("revenue", "minute", "ranking"):
+        write_comparison(stored, study, f"second_{study}")
     write_run_list(stored)
     return stored
 

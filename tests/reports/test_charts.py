@@ -5,11 +5,13 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from matplotlib.colors import to_hex
 from matplotlib.dates import date2num
 from matplotlib.figure import Figure
 
+from foldhouse.reports.charts.canvas import BASELINE, BELOW, MODEL
 from foldhouse.reports.charts.dots import Dot, Dots
-from foldhouse.reports.charts.grids import Grid
+from foldhouse.reports.charts.grids import TIED, Grid
 from foldhouse.reports.charts.scales import date_ticks, number_ticks
 from foldhouse.reports.run_report import file_name
 from foldhouse.reports.units import COUNT, FINE, PERCENT
@@ -41,6 +43,13 @@ def test_a_wild_baseline_does_not_wash_out_a_grid():
     trees, ridge, _, _, wild = figure.axes[0].collections[0].get_array()[:, 0]
     assert trees.tolist() == wild.tolist()
     assert trees[:3].tolist() != ridge[:3].tolist()
+
+
+def test_a_tie_in_a_grid_is_grey():
+    figure = Figure()
+    Grid("r2", FINE, "fold", "").draw(figure, SCORES.assign(r2=[0.1, -0.1, 0, 1e-6, -1e-6]))
+    shades = [to_hex(colour[:3]) for colour in figure.axes[0].collections[0].get_array()[:, 0]]
+    assert shades == [MODEL, BELOW, BASELINE, BASELINE, BASELINE]
 
 
 def axes_holding(values, **options):
@@ -97,4 +106,4 @@ def test_every_ticker_gets_a_plain_file_name_of_its_own(tickers):
 def test_values_that_all_read_as_zero_are_not_shaded_as_if_they_differed():
     figure = Figure()
     Grid("r2", FINE, "fold", "").draw(figure, SCORES.assign(r2=SCORES.r2 * 1e-5))
-    assert figure.axes[0].collections[0].get_array()[:, 0][:, 3].max() < 0.1
+    assert figure.axes[0].collections[0].get_array()[:, 0][:, 3].max() <= TIED

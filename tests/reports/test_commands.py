@@ -1,7 +1,10 @@
 """foldhouse report, and what the end of a run leaves behind."""
 
+import numpy as np
 import pytest
+from scipy.stats import ttest_rel
 
+from foldhouse.cli.studies.summary import print_run
 from foldhouse.flows.run.record import Run, carry_out
 from foldhouse.reports import run_report
 from foldhouse.reports.exhibits import Renderer
@@ -69,6 +72,8 @@ def test_a_flow_run_carries_the_verdict_and_the_checks_as_artifacts(workspace, p
     artifacts = prefect_api.read_artifacts()
     attached = {a.key: str(a.data) for a in artifacts if a.flow_run_id == state.state_details.flow_run_id}
     assert attached["foldhouse-verdict"].startswith("# No evidence of skill")
+    assert "Of 1 check, 1 passed." in attached["foldhouse-verdict"]
+    assert "The report is the file" in attached["foldhouse-verdict"]
     assert r"\<b\>x\</b\>" in attached["foldhouse-verdict"]
     assert all(part in attached["foldhouse-quality"] for part in ("truncation", "passed", "7"))
 
@@ -87,9 +92,41 @@ def test_report_draws_a_named_ticker_and_links_it_from_the_front_page(
 
 
 def test_compare_names_what_differed(foldhouse):
-    lines = [line.split() for line in foldhouse("report", "--compare", "level", "one").out.splitlines()]
-    assert ["target", "price", "return"] in lines
-    assert ["A", "ridge", "1", "yes"] in [line[:4] for line in lines]
+    said = foldhouse("report", "--compare", "level", "one").out
+    assert said.startswith("No verdict: a run that saw the future cannot be compared")
+    assert "models added: ../x, <b>x</b>; target from price to return." in said
+
+
+def test_a_comparison_names_the_added_feature_and_tests_the_change_as_scipy_does(foldhouse, workspace, query):
+    with writing(workspace) as draft:
+        draft.connection.execute(
+            "update results.runs set leaky = false where run_id = 'whole';"
+            "insert into quality.checks values ('whole', 'truncation', 'gap', true, 'stop', 7, 0, null, null)"
+        )
+    said = foldhouse("report", "--compare", "causal", "whole").out
+    assert said.startswith("The second run is better in ridge's")
+    assert "What changed: features added: gap." in said
+    forecasts = "select y_true, y_pred from results.predictions where run_id = ? and model = 'ridge' order by target_date"
+    (y, first), (_, second) = (np.array(query(forecasts, run)).T for run in ("causal", "whole"))
+    tests = "select measure, p from metrics.run_changes where run_id = 'causal' and other_run_id = 'whole'"
+    expected = {
+        "hit rate": ttest_rel(1.0 * ((first > 0) == (y > 0)), 1.0 * ((second > 0) == (y > 0))).pvalue,
+        "squared error": ttest_rel((y - first) ** 2, (y - second) ** 2).pvalue,
+    }
+    assert dict(query(tests)) == pytest.approx(expected, rel=1e-3, abs=0)
+    assert foldhouse("report", "--compare", "whole", "causal").out.startswith("The second run is worse in")
+    assert foldhouse("report", "--compare", "causal", "one").out.startswith(
+        "The models that both runs have scored"
+    )
+    assert "The second run is better" in (workspace.reports / "index.html").read_text()
+
+
+def test_a_summary_is_one_screen_with_the_answer_first(workspace, capsys):
+    for run_id in ("one", "many", "whole", "revenue", "minute", "ranking"):
+        print_run(workspace, run_id)
+        _, question, answer, *rest = capsys.readouterr().out.splitlines()
+        assert question.endswith("?") and answer.endswith(", on simulated data.")
+        assert len(rest) <= 30, run_id
 
 
 @pytest.mark.parametrize(

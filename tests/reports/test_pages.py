@@ -1,18 +1,21 @@
 """Every kind of page, in a real browser on a phone and a desktop, light and dark."""
 
+import re
 import signal
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 
 import pytest
 
-from foldhouse.reports.exhibits import Figure
+from foldhouse.reports.exhibits import Figure, Table
 from foldhouse.reports.pages import SQL
 from foldhouse.reports.run_report import file_name
 from foldhouse.reports.studies.outline import outline_of
 from foldhouse.studies import STUDIES
 from foldhouse.warehouse.store import connect
+from tests.reports.agreements import AGREEMENTS, APART
 
 PHONE = {"width": 360, "height": 740}
 SCREENS = [(390, "light"), (390, "dark"), (1280, "dark"), (1280, "light")]
@@ -53,6 +56,12 @@ def pages(browser, drawn):
     return seen
 
 
+@pytest.fixture(scope="module")
+def answer(drawn):
+    with connect(drawn) as connection:
+        yield cache(lambda sql: connection.sql(sql).df())
+
+
 def exhibit(page, name):
     return next(item for item in page["exhibits"] if item["id"] == name)
 
@@ -67,7 +76,7 @@ def gathered(pages, key):
 
 
 def test_every_page_loads_with_no_error_no_request_and_no_dead_link(pages):
-    assert len(pages) == 23
+    assert len(pages) == 26
     assert gathered(pages, "trouble") == {}
     assert [link for page in pages.values() for link in page["links"] if not Path(link).exists()] == []
 
@@ -174,6 +183,81 @@ def test_the_numbers_in_figures_are_the_views_for_the_first_seed_and_the_main_gr
             )
 
 
+def figures_beside_tables():
+    sections = [s for o in map(outline_of, STUDIES) for s in (*o.one_ticker, *o.many_tickers, *o.whole_run)]
+    mixed = [s.exhibits for s in sections if any(isinstance(item, Table) for item in s.exhibits)]
+    return sorted({item.query for items in mixed for item in items if isinstance(item, Figure)} - APART)
+
+
+@pytest.mark.parametrize("query", figures_beside_tables())
+def test_a_figure_agrees_with_the_table_beside_it(pages, answer, query):
+    (table, agree), title = AGREEMENTS[query], SQL.text(query).splitlines()[0][3:]
+    name = query.split("/")[-1]
+    page = next(
+        p for p in pages.values() if any((e["id"], e["title"]) == (name, title) for e in p["exhibits"])
+    )
+    assert agree(answer(exhibit(page, name)["sql"]), answer(exhibit(page, table)["sql"]))
+
+
+def test_a_page_says_what_was_tested_how_large_the_edge_is_why_to_doubt_it_and_what_next(pages, answer):
+    for name in ("one", "many", "causal", "revenue", "minute", "ranking", "thin"):
+        assert list(pages[f"{name}/index.html"]["opening"]) == ["tested", "edges", "doubts", "next"], name
+    opening = pages["many/index.html"]["opening"]
+    assert opening["tested"].startswith("2 models (ridge, trees), against 2 baselines.")
+    assert "Left out: 1 ticker." in opening["tested"]
+    tests = answer(
+        "from metrics.significance where run_id = 'many' and question = 'direction' and not is_baseline"
+    )
+    best = tests.loc[tests.statistic.idxmax()]
+    assert (
+        f"Best of {len(tests)}: {best.model} on {best.ticker}, right on {best.score:.1%}" in opening["edges"]
+    )
+
+
+def test_a_tickers_page_has_its_own_notes_and_says_that_it_was_picked(pages):
+    page = pages[f"many/tickers/{file_name('../x')}.html"]
+    assert "Two days have no target." in page["text"]
+    assert "Nine days" not in page["text"] and "Z is held back" not in page["text"]
+    assert "one of the run's 3 tickers" in page["opening"]["tested"]
+    assert "corrected for the run's 18 trials" in page["opening"]["edges"]
+
+
+def test_a_stopped_run_leads_with_the_leak_and_the_remedy(pages):
+    for name in ("stopped/index.html", "stopped/quality.html"):
+        assert pages[name]["headline"] == "Stopped: a leak in tomorrow"
+        assert "Your feature tomorrow uses future data." in pages[name]["text"]
+
+
+def test_captions_are_true_of_leaky_runs_and_long_horizons(pages):
+    five_days = pages["thin/index.html"]
+    assert "Can the return be forecast 5 trading days ahead?" in five_days["text"]
+    assert not re.search(r"(?i)tomorrow|next close|\b1 days", five_days["text"].split("About this run")[0])
+    assert not re.search(r"never seen|[Rr]eal skill|can be traded", pages["whole/index.html"]["text"])
+
+
+def test_twins_link_to_each_other_and_say_what_the_leak_was_worth(pages, drawn):
+    whole, causal = pages["whole/index.html"], pages["causal/index.html"]
+    assert whole["headline"] == "All of the gain was look-ahead, on simulated data"
+    assert str(drawn.reports / "causal" / "index.html") in whole["links"]
+    assert str(drawn.reports / "whole" / "index.html") in causal["links"]
+    [[*_, honest, leaky]] = exhibit(whole, "leak_worth")["rows"]
+    rates = " / ".join(f"{float(cell[:-1]):.1f}%" for cell in (honest, leaky))
+    assert rates in exhibit(whole, "leak_hit_rate")["texts"]
+
+
+def test_the_help_of_a_p_value_names_its_test(pages):
+    shown = [
+        pair
+        for page in pages.values()
+        for e in page["exhibits"]
+        for pair in zip(e["columns"], e["help"], strict=True)
+    ]
+    helps = {text for column, text in shown if re.search(r"(_p|p_holm)$", column)}
+    assert len(helps) > 8
+    assert [text for text in helps if not re.search(r"\b(test|bootstrap)\b", text)] == []
+    assert [text for _, text in shown if text.startswith(("Its ", "The same"))] == []
+
+
 def test_a_hostile_name_stays_text_and_stays_inside_the_folder(pages, drawn):
     assert gathered(pages, "bold") == {}
     assert {"<b>x</b>", "../x"} <= set(exhibit(pages["one/index.html"], "r2")["texts"])
@@ -185,7 +269,7 @@ def test_a_hostile_name_stays_text_and_stays_inside_the_folder(pages, drawn):
     for ticker in ("<b>x</b>", "../x"):
         assert f"{ticker} (simulated), ridge" in pages[f"many/tickers/{file_name(ticker)}.html"]["text"]
         assert (drawn.reports / "many" / "figures" / file_name(ticker) / "r2.png").exists()
-    runs = {"one", "many", "whole", "causal", "revenue", "minute", "stopped", "thin"}
+    runs = {"one", "many", "whole", "causal", "ranking", "revenue", "minute", "stopped", "thin"}
     assert {path.name for path in drawn.reports.iterdir()} == {*runs, "comparisons", "index.html"}
     assert {path.name for path in drawn.root.parent.iterdir()} == {"workspace"}
 
@@ -196,7 +280,7 @@ def test_a_page_opens_with_its_verdict_and_labels_every_exhibit(pages):
     assert pages["stopped/index.html"]["headline"] == "Stopped: a leak in tomorrow"
     whole = pages["whole/index.html"]
     assert "LEAKY: this protocol" in whole["text"]
-    assert whole["exhibits"][0]["title"] == "Causal against whole-series"
+    assert whole["exhibits"][0]["title"] == "Error without the leak and with it"
     assert all(item["badges"] == ["SIMULATED", "LEAKY"] for item in whole["exhibits"])
     assert exhibit(pages["one/index.html"], "illustration")["title"].startswith("ILLUSTRATION")
     assert "No evidence of skill, on simulated data" in pages["index.html"]["text"]
@@ -213,7 +297,7 @@ def test_random_sign_is_drawn_off_the_scale_with_its_number_beside_it(pages):
 
 def test_a_table_sorts_by_number_both_ways_with_empty_cells_last(browser, drawn):
     tab, _ = visit(browser, (drawn.reports / "one" / "index.html").as_uri())
-    for column, place in (("r2_oos", 7), ("pt_p", 6)):
+    for column, place in (("r2_oos", 5), ("pt_p", 4)):
         for descending in (False, True):
             tab.locator(f"#scores th[data-column={column}] button").click()
             cells = tab.locator(f"#scores td:nth-child({place})").all_text_contents()

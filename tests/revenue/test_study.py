@@ -51,6 +51,26 @@ def test_the_planted_signal_is_found_and_the_run_is_labelled_simulated(filers, q
     assert query("select count(*) from metrics.revenue_history_weights") == [(2,)]
 
 
+def test_each_firm_of_the_newest_list_has_reasons_in_words_beside_its_peers(filers, query):
+    listed = query("select reasons, industry from metrics.revenue_candidates where is_newest")
+    assert len(listed) > 100
+    assert all(
+        reasons and "firm_" not in reasons and not industry.startswith("SIC") for reasons, industry in listed
+    )
+    assert listed[-1][0].startswith("Against it: ")
+    said = query(
+        "with known as (select cik, cohort, firm_deferred_growth as own, "
+        "median(own) over (partition by cohort, sic // 100) as peers from features.revenue) "
+        "select reason, own, peers from results.revenue_reasons join known using (cik, cohort) "
+        "where feature = 'firm_deferred_growth' and abs(own) >= 0.3 and peer_value is not null"
+    )
+    assert {own > 0 for _, own, _ in said} == {True, False}
+    for reason, own, peers in said:
+        assert (
+            reason == f"Deferred revenue {'grew' if own > 0 else 'fell'} {abs(own):.0%} (peers {peers:.0%})"
+        )
+
+
 def test_the_simulated_filers_restate_file_late_and_change_their_year_ends(filers, query):
     assert query("select list_sort(list(distinct form)) from raw.sec_filings") == [
         (["10-K", "10-K/A", "10-KT", "10-Q"],)
@@ -61,8 +81,8 @@ def test_the_simulated_filers_restate_file_late_and_change_their_year_ends(filer
 
 def test_a_run_ends_with_the_newest_candidates_and_can_be_repeated(filers, foldhouse, query):
     outcome = foldhouse("run", "revenue")
-    assert "SIMULATED data" in outcome.out and "cohort 2019" in outcome.out
-    [(name,)] = query("select distinct name from metrics.revenue_candidates where is_newest and rank = 15")
+    assert "SIMULATED data" in outcome.out and "filings up to 2019-04-30" in outcome.out
+    [(name,)] = query("select distinct name from metrics.revenue_candidates where is_newest and rank = 6")
     assert name in outcome.out
     assert "every prediction is identical" in foldhouse("rerun", "latest").out
 

@@ -15,12 +15,14 @@ from foldhouse.flows.studies.revenue.rows import describe_filings, study_rows
 from foldhouse.flows.studies.study import Contender, Study
 from foldhouse.ml.core.jobs import FanOut
 from foldhouse.ml.core.probe import Probe
+from foldhouse.ml.revenue.peers import with_peer_values
 from foldhouse.ml.revenue.study import entrants, probe_of, result_tables, walk
 from foldhouse.settings.revenue import BASELINES, RevenueSettings
 from foldhouse.warehouse.build.frozen import FrozenRows
 from foldhouse.warehouse.build.revenue import build_revenue, coverage, feature_names, freeze_revenue
 from foldhouse.warehouse.ingest.sec.simulation import Filers, write_filers
 from foldhouse.warehouse.results.notes import AddNote
+from foldhouse.warehouse.results.reasons import word_reasons
 from foldhouse.warehouse.results.repeats import ForecastTable
 from foldhouse.warehouse.results.runs import mark_tries, write_part
 from foldhouse.warehouse.store import Draft
@@ -72,6 +74,8 @@ class Revenue(Study[RevenueSettings]):
             len(cohorts.features),
         )
         tables = result_tables(cohorts, folds, field, walk(cohorts, folds, field, fan_out))
+        if "revenue_reasons" in tables:
+            tables["revenue_reasons"] = with_peer_values(tables["revenue_reasons"], cohorts, studied.firms)
         for name, table in (
             tables | {"revenue_firms": studied.firms, "revenue_macro": studied.macro}
         ).items():
@@ -79,6 +83,7 @@ class Revenue(Study[RevenueSettings]):
 
     def finish(self, run: Run, draft: Draft) -> None:
         mark_tries(draft.connection, run.run_id, self.forecasts.name)
+        word_reasons(draft.connection, run.run_id)
 
     def declares(self, check: Check) -> bool:
         return self.settings.timing == "fiscal_year" and check.name in FAILED_BY_FISCAL_YEARS

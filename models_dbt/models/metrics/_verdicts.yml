@@ -35,8 +35,8 @@ models:
         description: >-
           The smallest of main_statistic, without_best, baseline_statistic and first_price_statistic; NULL
           if no test was possible.
-      - &p {name: p, description: "The upper-tail p-value of that t statistic, uncorrected."}
-      - &p_holm {name: p_holm, description: "p after Holm's correction over the run's tries, or after a search's own test."}
+      - &p {name: p, description: "The one-sided p-value of the t test of the edge, from statistic. Uncorrected."}
+      - &p_holm {name: p_holm, description: "The one-sided p-value of the t test of the edge, corrected for the run's trials by Holm's method or a search's own test."}
       - &p_worse
         name: p_worse
         description: >-
@@ -155,9 +155,9 @@ models:
       {name: detectable_edge, description: "The edge in hit rate that would be found about 80% of the time."},
       {name: detectable_r2, description: "The R2 that would be found about 80% of the time."},
       {name: detectable_alpha, description: "The yearly net gain that would be found about 80% of the time."},
-      {name: direction_p_holm, description: "The p-value behind direction, after Holm's correction."},
-      {name: magnitude_p_holm, description: "The p-value behind magnitude, after Holm's correction."},
-      {name: money_p_holm, description: "The p-value behind money, after Holm's correction."},
+      {name: direction_p_holm, description: "The one-sided p-value of a t test of the edge in direction, after Holm's correction."},
+      {name: magnitude_p_holm, description: "The one-sided p-value of a t test and the Clark-West test of magnitude, whichever is weaker, after Holm's correction."},
+      {name: money_p_holm, description: "The one-sided p-value of a t test of the gain after costs, after Holm's correction."},
       {name: sentence, description: "The row in plain words."},
     ]
 
@@ -171,9 +171,9 @@ models:
       {name: beats_reversal, description: "Does it beat reversing the last move?"},
       {name: money, description: "Does it gain after costs, both at once and a minute late?"},
       {name: detectable_edge, description: "The edge over the majority class that is found 80% of the time."},
-      {name: direction_p_holm, description: "The p-value behind direction, after Holm's correction."},
-      {name: beats_reversal_p_holm, description: "The p-value behind beats_reversal, after Holm's correction."},
-      {name: money_p_holm, description: "The p-value behind money, after Holm's correction."},
+      {name: direction_p_holm, description: "The one-sided p-value of a t test of the edge in direction, after Holm's correction."},
+      {name: beats_reversal_p_holm, description: "The one-sided p-value of a t test by day against reversal, after Holm's correction."},
+      {name: money_p_holm, description: "The one-sided p-value of a t test of the gain after costs, after Holm's correction."},
       {name: sentence, description: "The row in plain words."},
     ]
 
@@ -184,7 +184,7 @@ models:
       *is_baseline, *leaky,
       *ticker, *skills,
       {name: ranking, description: "Does it rank firms better than last year's growth does?"},
-      {name: ranking_p_holm, description: "The p-value behind ranking, after Holm's correction."},
+      {name: ranking_p_holm, description: "The one-sided p-value of a t test by cohort of the gain in AUC, after Holm's correction."},
       {name: sentence, description: "The row in plain words."},
     ]
 
@@ -199,8 +199,8 @@ models:
       {name: money, description: "Does its long-short portfolio gain after costs?"},
       {name: beyond_factors, description: "Has that portfolio an alpha? NULL without factors of this market."},
       {name: beats_composite, description: "Is its rank IC above 0 and above composite's? NULL if nothing was fitted."},
-      {name: ranking_p_holm, description: "The p-value behind ranking, after Holm's correction."},
-      {name: money_p_holm, description: "The p-value behind money, after Holm's correction."},
+      {name: ranking_p_holm, description: "The one-sided p-value of a t test by cohort of the gain in AUC, after Holm's correction."},
+      {name: money_p_holm, description: "The one-sided p-value of a t test of the gain after costs, after Holm's correction."},
       {name: beyond_factors_p_holm, description: "The p-value behind beyond_factors, after Holm's correction."},
       {name: beats_composite_p_holm, description: "The p-value behind beats_composite, after Holm's correction."},
       {name: n_dates, description: Decision dates tested. Each is one observation.},

@@ -27,5 +27,7 @@ seeds:
       - { name: family, description: The group that it belongs to. }
       - { name: measure, description: "Its name, without firm_.", data_tests: [unique] }
       - { name: forms, description: "The features made from it: level, change, lag1, lag2, peers." }
+      - { name: label, description: "What a reason calls it. For the unit growth, the thing that grows." }
+      - { name: unit, description: "How a reason words its value: growth, percent, number or flag." }
       - { name: formula, description: "SQL over the year's metrics; prior and prior2 are the two years before." }
       - { name: description, description: What it measures. }

@@ -1,7 +1,7 @@
 -- The data
 select
     format(
-        '{}, daily bars. Forecasts of {} to {}: {} days{}.{}',
+        '{}, daily bars. Forecasts of {} to {}: {} day{}{}.{}',
         if(
             count(distinct ticker) > 6,
             format('{:,} tickers', count(distinct ticker)), string_agg(distinct ticker, ', ' order by ticker)
@@ -9,6 +9,7 @@ select
         min(first_date),
         max(last_date),
         if(min(n) = max(n), format('{:,}', max(n)), format('{:,} to {:,}', min(n), max(n))),
+        if(max(n) = 1, '', 's'),
         if(count(distinct ticker) > 1, ' a ticker', ''),
         if(
             count(distinct row(seed, fold_offset)) > 1,

@@ -1,5 +1,6 @@
--- Causal against whole-series
--- The same models on the same days, decomposed with and without the future: the gap between the two marks is the leak.
+-- Error without the leak and with it
+-- The same models on the same days, decomposed day by day or as a whole series. The gap is the leak, and the first
+-- number is the honest one.
 select model, causal_mae, whole_series_mae, naive_mae
 from metrics.leak_worth
 inner join results.models using (run_id, model)

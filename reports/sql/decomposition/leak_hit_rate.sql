@@ -1,5 +1,5 @@
--- Directions called, with and without the leak
--- Only the causal dot could have been had on the day.
+-- Directions called, without the leak and with it
+-- Only the round dot, which is the first number, could have been had on the day.
 select model, causal_hit_rate, whole_series_hit_rate, majority_rate
 from metrics.leak_worth
 inner join metrics.model_comparison using (run_id, ticker, model)

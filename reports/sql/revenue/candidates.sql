@@ -1,6 +1,9 @@
--- The first 100 candidates of the newest cohort
--- The score is a rank and not a chance; reasons are the features that moved the firm's probability most.
-select rank, name, cik::varchar as cik, score, probability, reasons
+-- The firms of the newest cohort, best first
+-- Filter by name, ticker or industry. The score is a rank and not a chance, and the precision above is that of the
+-- top tenth.
+select
+    rank, name || coalesce(' (' || ticker || ')', '') as name, score, reasons, industry, period_end as fiscal_year_end,
+    probability, cik::varchar as cik
 from metrics.revenue_candidates
-where run_id = $run and is_newest and rank <= 100
+where run_id = $run and is_newest
 order by rank

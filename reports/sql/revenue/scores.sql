@@ -1,8 +1,8 @@
 -- Scores
--- Chance is an auc of 0.5 and a precision equal to base_rate; precision leaves out the firms with no outcome.
+-- Chance is an AUC of 0.5 and a precision equal to the base rate; precision leaves out the firms with no outcome.
 select
-    model, verdict, n, auc, auc_lower, auc_upper, base_rate, top10_precision, top5_precision, top1_precision,
-    top10_unlabelled
+    model, auc, verdict, top10_precision, base_rate, auc_lower, auc_upper, top5_precision, top1_precision,
+    top10_unlabelled, n
 from metrics.revenue_summary
 where run_id = $run
 order by is_baseline, model

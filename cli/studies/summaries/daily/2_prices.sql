@@ -1,4 +1,4 @@
--- On the price itself, beside "tomorrow equals today" (naive):
+-- On the price itself, beside forecasting no change (naive):
 select
     ticker,
     horizon,

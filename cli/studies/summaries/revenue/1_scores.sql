@@ -6,8 +6,6 @@ select
     auc_upper,
     accuracy,
     top10_precision,
-    top10_n,
-    top10_unlabelled,
     verdict
 from metrics.revenue_summary
 where run_id = $run_id

@@ -46,9 +46,9 @@ models:
       - *simulated
       - { name: backtest_run_id, description: The newest daily run of the newest configuration that did not leak. }
       - { name: backtest_n, description: Days in that run's walk-forward record. }
-      - { name: backtest_hit_rate, description: Its hit rate. }
-      - { name: backtest_majority_rate, description: Its majority rate. }
-      - { name: backtest_r2_oos, description: Its out-of-sample R2. }
+      - { name: backtest_hit_rate, description: "The hit rate of the back-test." }
+      - { name: backtest_majority_rate, description: "The majority rate of the back-test." }
+      - { name: backtest_r2_oos, description: "The out-of-sample R2 of the back-test." }
 
   - name: live_rankings
     description: "One row per model, rebalance and decision date: the first list that was made for it, and how it did."

@@ -10,7 +10,7 @@ models:
       - &n {name: n, description: Test minutes whose close moved.}
       - &n_days {name: n_days, description: Test days with such a minute.}
       - &accuracy {name: accuracy, description: The share of those moves that were called rightly.}
-      - &accuracy_se {name: accuracy_se, description: Its standard error.}
+      - &accuracy_se {name: accuracy_se, description: "The standard error of the accuracy, clustered by day."}
       - &accuracy_lower {name: accuracy_lower, description: Accuracy less two standard errors.}
       - &accuracy_upper {name: accuracy_upper, description: Accuracy plus two standard errors.}
       - &majority_rate {name: majority_rate, description: The accuracy of always naming the test's commoner direction.}
@@ -22,7 +22,7 @@ models:
       - &recall {name: recall, description: The share of rises that were called.}
       - &f1 {name: f1, description: The harmonic mean of precision and recall.}
       - &log_loss {name: log_loss, description: The mean cross-entropy of p_up. A coin scores 0.6931.}
-      - &log_loss_se {name: log_loss_se, description: Its standard error.}
+      - &log_loss_se {name: log_loss_se, description: "The standard error of the log loss, clustered by day."}
       - &auc {name: auc, description: The chance that a rise got a higher p_up than a fall.}
       - &n_unchanged {name: n_unchanged, description: "Test minutes whose close did not move, which are not in n."}
       - &unchanged_called_up {name: unchanged_called_up, description: The share of those for which a rise was called.}
@@ -66,7 +66,7 @@ models:
       - {name: p_from, description: The lower end of the band.}
       - {name: mean_p_up, description: The mean forecast probability in it.}
       - {name: up_rate, description: The share of those moves that were rises.}
-      - {name: up_rate_se, description: "Its standard error, clustered by day."}
+      - {name: up_rate_se, description: "The standard error of up_rate, clustered by day."}
 
   - name: minute_economics
     description: >-
@@ -79,12 +79,12 @@ models:
       - {name: n, description: "Calls, each a trade held for one minute. Unchanged closes are included."}
       - {name: round_trips, description: Positions opened and closed. Equal calls in a row hold one position.}
       - {name: gain_bps, description: "The mean gain a call, before costs."}
-      - {name: break_even_bps, description: The cost of a round trip that would take the whole gain.}
+      - {name: break_even_bps, description: "The cost of a round trip that would take the whole gain, net of the market's drift."}
       - {name: net_bps, description: "The mean gain a call, less costs and less what its mean position earned from drift."}
-      - {name: net_bps_se, description: Its standard error.}
+      - {name: net_bps_se, description: "The standard error of net_bps, clustered by day."}
       - {name: delayed_gain_bps, description: gain_bps with every trade a minute late.}
       - {name: delayed_break_even_bps, description: break_even_bps with every trade a minute late.}
       - {name: delayed_net_bps, description: net_bps with every trade a minute late.}
-      - {name: delayed_net_bps_se, description: Its standard error.}
+      - {name: delayed_net_bps_se, description: "The standard error of delayed_net_bps, clustered by day."}
       - {name: cost_bps, description: What a round trip is charged.}
       - {name: spread_bps, description: "Roll's estimate of the spread, from the days before the test."}

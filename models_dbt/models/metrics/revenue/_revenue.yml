@@ -76,7 +76,7 @@ models:
       - *top1_n
       - *top1_unlabelled
       - { name: auc_over_growth, description: The mean AUC less that of the growth baseline. }
-      - { name: auc_over_growth_p, description: "Its two-sided p-value, by a paired t test over cohorts." }
+      - { name: auc_over_growth_p, description: "The two-sided p-value of a paired t test, over cohorts, of the AUC against that of growth." }
       - { name: verdict, description: "skill, no evidence or worse, against ranking by last year's growth; NULL if leaky or a baseline." }
       - { name: too_good_to_be_true, description: True for a mean AUC over 0.85. }
       - *is_baseline
@@ -105,11 +105,13 @@ models:
       - *cik
       - { name: name, description: The filer's name. }
       - { name: ticker, description: "Its ticker, where a profile gives one." }
-      - { name: sic, description: Its four-digit industry code. }
+      - { name: sic, description: The filer's four-digit industry code. }
+      - { name: industry, description: The major group of that SIC code. Peers are firms of the same group. }
+      - { name: decision_date, description: The day at whose end the firms were ranked. }
       - { name: period_end, description: The end of the fiscal year that it was ranked on. }
       - *score
       - *probability
-      - { name: reasons, description: "For the model's first 100, the three features that moved its probability most, and by how much." }
+      - { name: reasons, description: "The three features that moved the firm's probability most, beside the median of its industry." }
       - { name: growth, description: "The next year's revenue growth; NULL until it is known." }
       - { name: peer_median, description: The median growth of its peers. }
       - *outperform
@@ -148,7 +150,7 @@ models:
       - { name: top10_precision, description: "The leading model's; NULL for a cohort that was not scored." }
       - { name: fitted_precision, description: The least-squares line of precision on distance. }
       - { name: correlation, description: "Pearson's, of distance with precision; NULL with under three cohorts." }
-      - { name: correlation_p, description: Its two-sided p-value. }
+      - { name: correlation_p, description: "The two-sided p-value of the t test that this correlation is 0." }
       - *n_cohorts
 
   - name: revenue_macro_backdrop

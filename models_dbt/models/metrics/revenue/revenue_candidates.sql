@@ -1,10 +1,19 @@
-with reasons as (
+with worded as (
+    select * replace (coalesce(reason, format('{} {:.3g}', feature, value)) as reason)
+    from {{ source('results', 'revenue_reasons') }}
+),
+
+reasons as (
     select
         run_id,
         cohort,
         cik,
-        string_agg(printf('%s %+.2f', feature, effect), ', ' order by abs(effect) desc, feature asc) as reasons
-    from {{ source('results', 'revenue_reasons') }}
+        concat_ws(
+            ' ',
+            string_agg(reason, '; ' order by effect desc, feature asc) filter (where effect > 0) || '.',
+            'Against it: ' || string_agg(reason, '; ' order by effect, feature) filter (where effect < 0) || '.'
+        ) as reasons
+    from worded
     where effect <> 0
     group by all
 )
@@ -17,6 +26,8 @@ select
     name,
     ticker,
     sic,
+    {{ industry_name('sic') }} as industry,
+    decision_date,
     period_end,
     score,
     probability,
@@ -32,6 +43,7 @@ from {{ ref('revenue_ranks') }} as ranks
 inner join {{ ref('revenue_leaders') }} using (run_id, model)
 inner join {{ source('results', 'revenue_firms') }} as firms using (run_id, cohort, cik)
 inner join {{ source('results', 'runs') }} using (run_id)
+inner join {{ source('results', 'revenue_folds') }} using (run_id, cohort)
 left join reasons using (run_id, cohort, cik)
 where is_listed
 order by run_id asc, cohort desc, ranks.rank asc

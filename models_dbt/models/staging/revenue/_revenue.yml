@@ -18,6 +18,9 @@ models:
     columns:
       - { name: feature, description: The column's name. }
       - { name: family, description: The group that it belongs to. }
+      - { name: label, description: What a reason calls its measure. }
+      - { name: unit, description: "How a reason words its value: growth, percent, number or flag." }
+      - { name: form, description: "level, change, lag1, lag2 or peers." }
       - { name: description, description: What it measures. }
       - { name: expression, description: "Its SQL, where _0, _1 and _2 mark years back." }
 

@@ -15,6 +15,9 @@ with forms (form, suffix, template, wording) as (
 select
     'firm_' || measures.measure || forms.suffix as feature,
     measures.family,
+    measures.label,
+    measures.unit,
+    forms.form,
     measures.description || forms.wording as description,
     replace(forms.template, '@', measures.measure) as expression
 from {{ ref('revenue_measures') }} as measures

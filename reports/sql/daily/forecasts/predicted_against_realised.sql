@@ -1,5 +1,5 @@
 -- Predicted against realised
--- Each dot is a day; if the forecasts were right on average, the cloud would follow the line.
+-- Each dot is a forecast; if the forecasts were right on average, the cloud would follow the line.
 select model, y_pred, y_true
 from metrics.common_predictions
 inner join results.models using (run_id, model)

@@ -1,6 +1,6 @@
 -- Price target against return target
 -- The same model on the same days, trained once on the price and once on the return (this run and the last one with
--- the other target); further left is better.
+-- the other target); further left is better, and the price target's number comes first.
 with errors as (
     select model, n, naive_rmse, rmse, settings ->> 'target' as target
     from metrics.price_errors

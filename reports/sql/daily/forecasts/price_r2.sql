@@ -1,5 +1,5 @@
 -- R² on the price
--- On the price level every forecast looks near perfect, and so does "tomorrow equals today": only the gap between them
+-- On the price level every forecast looks near perfect, and so does forecasting no change: only the gap between them
 -- means anything.
 select model, is_baseline, r2, naive_r2
 from metrics.price_errors

@@ -1,5 +1,5 @@
 -- Gaps between models, measured in seeds
--- gap_p is how often seeds alone would open such a gap between two equally good models.
+-- The p-value is how often seeds alone would open such a gap between two equally good models.
 select ticker, model, rival, metric, n_seeds, mean, sd, gap_over_sd, gap_p
 from metrics.seed_variance
 where

@@ -1,5 +1,6 @@
 -- Hit rate over the majority class, by fold
--- Real skill would be a row that is blue in most folds; the majority class of each fold is known only in hindsight.
+-- Blue folds beat their own majority class, orange ones lost to it and grey ones tied. Colour is no test: luck and
+-- leaks turn folds blue too.
 select model, is_baseline, fold_id, strftime(first_date, '%Y-%m') as starts, edge
 from metrics.by_fold
 inner join results.models using (run_id, model)

@@ -1,7 +1,7 @@
 -- Scores
--- A model is useful only if hit_rate is above majority_rate or r2_oos is above 0, and the p-value to its right, which
--- is not corrected for the number of tries, is small.
-select model, is_baseline, n, hit_rate, majority_rate, pt_p, r2_oos, cw_p, rmse_bps, dm_p
+-- These p-values are raw. A small one is no verdict: that also needs a gain on the benchmark, without the best day,
+-- and a correction for the number of trials.
+select model, hit_rate, majority_rate, pt_p, r2_oos, cw_p, rmse_bps, dm_p, n, is_baseline
 from metrics.model_comparison
 where $series
 order by is_baseline, model

@@ -1,7 +1,8 @@
 -- Verdicts
--- Skill must survive Holm's correction for every model and ticker of the run (the p-values); detectable_edge is the
--- smallest gain in hit rate that so many days would find four times in five.
-select model, direction, magnitude, money, direction_p_holm, magnitude_p_holm, money_p_holm, detectable_edge
-from metrics.verdicts
-where $series and direction is not null
-order by model
+-- Skill needs a p-value of 0.05 or less after Holm's correction for every trial of the run, and a gain on the benchmark.
+select
+    model, question, verdict, p_holm, edge_in_words as edge,
+    concat_ws(' ', doubt_in_words, if(verdict = 'skill', null, missable_in_words)) as remark
+from metrics.significance
+where $series and verdict is not null
+order by verdict != 'skill', model, question

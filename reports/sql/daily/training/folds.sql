@@ -1,5 +1,5 @@
 -- The folds on the price history
--- Each fold trains on its grey span and is tested on the blue one after it, which it has never seen.
+-- Each fold trains on its grey span and is tested on the blue one after it.
 select feature_date, close_t
 from results.outcomes
 where run_id = $run and ticker = $ticker and horizon = $horizon

@@ -20,24 +20,24 @@ models:
         name: majority_rate
         description: "The hit rate of always naming the commoner direction, which is the bar to beat."
       - &pt_stat {name: pt_stat, description: Pesaran-Timmermann statistic; NULL if forecasts or outcomes all have one sign.}
-      - &pt_p {name: pt_p, description: Its upper-tail p-value.}
+      - &pt_p {name: pt_p, description: "The one-sided p-value of the Pesaran-Timmermann test that the calls are unrelated to the moves. Uncorrected."}
       - &pt_rarest_cell
         name: pt_rarest_cell
         description: "The smallest expected count among the four pairs of signs. Under 5, pt_p is only rough."
       - &r2_oos {name: r2_oos, description: "One less the squared error over that of the historical mean, pooled over days."}
       - &r2_fold_median {name: r2_fold_median, description: The median over folds of that R2.}
-      - &r2_fold_mean {name: r2_fold_mean, description: Its mean over folds.}
-      - &r2_fold_sd {name: r2_fold_sd, description: Its standard deviation over folds.}
+      - &r2_fold_mean {name: r2_fold_mean, description: "The mean of R2 over folds."}
+      - &r2_fold_sd {name: r2_fold_sd, description: "The standard deviation of R2 over folds."}
       - &n_folds {name: n_folds, description: Folds with a scored day.}
       - &cw_stat {name: cw_stat, description: Clark-West statistic against the historical mean. Positive favours the model.}
-      - &cw_p {name: cw_p, description: Its upper-tail p-value.}
+      - &cw_p {name: cw_p, description: "The one-sided p-value of the Clark-West test against the historical mean. Uncorrected."}
       - &tracking_stat
         name: tracking_stat
         description: The covariance of forecast and outcome over its robust standard error; NULL for a constant forecast.
       - &dm_stat
         name: dm_stat
         description: Diebold-Mariano statistic of squared error against a forecast of zero. Negative favours the model.
-      - &dm_p {name: dm_p, description: Its two-sided p-value.}
+      - &dm_p {name: dm_p, description: "The two-sided p-value of the Diebold-Mariano test of squared error against a forecast of zero. Uncorrected."}
       - &rmse_bps {name: rmse_bps, description: "Root mean squared error, in basis points."}
       - &mae_bps {name: mae_bps, description: "Mean absolute error, in basis points."}
       - &hit_rate_ex_flat {name: hit_rate_ex_flat, description: The hit rate without days that moved 10 bps or less.}
@@ -161,13 +161,13 @@ models:
       - *model
       - *n
       - {name: r2, description: R2 of the implied price against the mean price.}
-      - {name: naive_r2, description: The same for the last close.}
+      - {name: naive_r2, description: "R2 on the price of forecasting no change."}
       - {name: rmse, description: "Root mean squared error, in the price's units."}
-      - {name: naive_rmse, description: The same for the last close.}
+      - {name: naive_rmse, description: "The root mean squared error of forecasting no change."}
       - {name: mae, description: "Mean absolute error, in the price's units."}
-      - {name: naive_mae, description: The same for the last close.}
+      - {name: naive_mae, description: "The mean absolute error of forecasting no change."}
       - {name: mape, description: Mean absolute error as a share of the price.}
-      - {name: naive_mape, description: The same for the last close.}
+      - {name: naive_mape, description: "The mean absolute percentage error of forecasting no change."}
 
   - name: pairwise
     description: >-
@@ -182,7 +182,7 @@ models:
       - {name: model_a, description: The first model.}
       - {name: model_b, description: The second model.}
       - {name: dm_stat, description: Diebold-Mariano statistic of squared error. Negative favours model_a.}
-      - {name: dm_p, description: "Its two-sided p-value, uncorrected."}
+      - {name: dm_p, description: "The two-sided p-value of the Diebold-Mariano test of squared error between the two models. Uncorrected."}
 
   - name: aligned_predictions
     description: >-

@@ -9,8 +9,8 @@ models:
       - &seed {name: seed, description: "{{ doc('metric_seed') }}"}
       - &fold_offset {name: fold_offset, description: "{{ doc('metric_fold_offset') }}"}
       - {name: p05, description: The 5% quantile of y_pred.}
-      - {name: median, description: Its median.}
-      - {name: p95, description: Its 95% quantile.}
+      - {name: median, description: "The median of y_pred."}
+      - {name: p95, description: "The 95% quantile of y_pred."}
 
   - name: feature_ranks
     description: One row per run, ticker, model that reports importances, horizon, seed, fold offset and feature.

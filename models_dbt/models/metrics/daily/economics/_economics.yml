@@ -33,12 +33,12 @@ models:
       - *periods_a_year
       - &strategy {name: strategy, description: long_flat or long_short.}
       - &alpha {name: alpha, description: The yearly intercept of net returns on buy-and-hold.}
-      - &alpha_t {name: alpha_t, description: Its Newey-West t statistic; NULL if the position never changes.}
-      - &alpha_p {name: alpha_p, description: "Its upper-tail p-value from Student's t, uncorrected."}
-      - {name: alpha_se, description: Its Newey-West standard error.}
+      - &alpha_t {name: alpha_t, description: "The Newey-West t statistic of alpha; NULL if the position never changes."}
+      - &alpha_p {name: alpha_p, description: "The one-sided p-value of the Newey-West t test that alpha is 0. Uncorrected."}
+      - {name: alpha_se, description: "The Newey-West standard error of alpha."}
       - {name: alpha_lower, description: alpha less two standard errors.}
       - {name: alpha_upper, description: alpha plus two standard errors.}
-      - {name: alpha_t_plain, description: Its ordinary least-squares t statistic.}
+      - {name: alpha_t_plain, description: "The ordinary least-squares t statistic of alpha."}
       - {name: alpha_next_open, description: Alpha if each trade waits for the next open; NULL without real opens.}
       - {name: beta, description: The slope on buy-and-hold.}
       - {name: sharpe, description: The yearly Sharpe ratio of net returns.}
@@ -49,7 +49,7 @@ models:
       - {name: exposure, description: The mean position.}
       - {name: turnover, description: Units of position bought and sold a year.}
       - {name: annual_return, description: "The mean net return, times the periods in a year."}
-      - {name: buy_and_hold_return, description: "The same for holding throughout, before costs."}
+      - {name: buy_and_hold_return, description: "The yearly return of holding throughout, before costs."}
       - &cost_bps
         name: cost_bps
         description: The cost of a round trip. Half is charged for each unit of change in position.

@@ -33,27 +33,27 @@ models:
       - {name: direction_hits, description: Tickers whose uncorrected p-value for direction is at most 0.05.}
       - {name: direction_misses, description: Tickers as far the other way.}
       - {name: direction_expected_hits, description: The hits expected by chance.}
-      - {name: direction_binomial_p, description: The chance of that many hits if tickers were independent.}
-      - {name: direction_correlated_p, description: "The chance of that many hits, given their correlation."}
+      - {name: direction_binomial_p, description: "The binomial chance of so many hits in direction, were the tickers independent."}
+      - {name: direction_correlated_p, description: "The chance of so many hits in direction by luck, from a bootstrap that keeps the tickers' correlation."}
       - {name: direction_skill, description: Tickers with the verdict skill.}
       - {name: direction_worse, description: Tickers with the verdict worse.}
-      - {name: direction_max_t, description: The largest statistic.}
-      - {name: direction_max_t_p, description: "The chance of one that large, given their correlation."}
+      - {name: direction_max_t, description: "The largest t statistic of direction among the tickers."}
+      - {name: direction_max_t_p, description: "The chance of so large a t of direction by luck, from a bootstrap that keeps the tickers' correlation."}
       - {name: magnitude_hits, description: Tickers whose uncorrected p-value for magnitude is at most 0.05.}
       - {name: magnitude_misses, description: Tickers as far the other way.}
       - {name: magnitude_expected_hits, description: The hits expected by chance.}
-      - {name: magnitude_binomial_p, description: The chance of that many hits if tickers were independent.}
-      - {name: magnitude_correlated_p, description: "The chance of that many hits, given their correlation."}
+      - {name: magnitude_binomial_p, description: "The binomial chance of so many hits in magnitude, were the tickers independent."}
+      - {name: magnitude_correlated_p, description: "The chance of so many hits in magnitude by luck, from a bootstrap that keeps the tickers' correlation."}
       - {name: magnitude_skill, description: Tickers with the verdict skill.}
       - {name: magnitude_worse, description: Tickers with the verdict worse.}
-      - {name: magnitude_max_t, description: The largest statistic.}
-      - {name: magnitude_max_t_p, description: "The chance of one that large, given their correlation."}
+      - {name: magnitude_max_t, description: "The largest t statistic of magnitude among the tickers."}
+      - {name: magnitude_max_t_p, description: "The chance of so large a t of magnitude by luck, from a bootstrap that keeps the tickers' correlation."}
       - {name: money_hits, description: Tickers whose uncorrected p-value for money is at most 0.05.}
       - {name: money_misses, description: Tickers as far the other way.}
       - {name: money_expected_hits, description: The hits expected by chance.}
-      - {name: money_binomial_p, description: The chance of that many hits if tickers were independent.}
-      - {name: money_correlated_p, description: "The chance of that many hits, given their correlation."}
+      - {name: money_binomial_p, description: "The binomial chance of so many hits in money, were the tickers independent."}
+      - {name: money_correlated_p, description: "The chance of so many hits in money by luck, from a bootstrap that keeps the tickers' correlation."}
       - {name: money_skill, description: Tickers with the verdict skill.}
       - {name: money_worse, description: Tickers with the verdict worse.}
-      - {name: money_max_t, description: The largest statistic.}
-      - {name: money_max_t_p, description: "The chance of one that large, given their correlation."}
+      - {name: money_max_t, description: "The largest t statistic of money among the tickers."}
+      - {name: money_max_t_p, description: "The chance of so large a t of money by luck, from a bootstrap that keeps the tickers' correlation."}

@@ -11,7 +11,7 @@ models:
       - {name: test_start, description: The first feature_date tested.}
       - {name: test_end, description: The last feature_date tested.}
       - {name: ks_stat, description: "The two-sample Kolmogorov-Smirnov statistic, on every horizon-th row."}
-      - {name: ks_p, description: Its two-sided p-value.}
+      - {name: ks_p, description: "The p-value of the two-sample Kolmogorov-Smirnov test of training against test returns."}
       - {name: shifted, description: True if ks_p is under 0.05.}
 
   - name: shift_effect
@@ -28,12 +28,12 @@ models:
       - {name: n_folds, description: Folds.}
       - {name: n_shifted, description: Folds that are shifted.}
       - {name: slope, description: The least-squares slope of the metric on ks_stat.}
-      - {name: slope_t, description: Its t statistic.}
-      - {name: slope_p, description: Its two-sided p-value.}
+      - {name: slope_t, description: "The least-squares t statistic of the slope."}
+      - {name: slope_p, description: "The two-sided p-value of the t test that the slope is 0."}
       - {name: mean_shifted, description: The metric's mean in shifted folds.}
-      - {name: mean_other, description: Its mean in the others.}
+      - {name: mean_other, description: "The mean of the metric in the folds with no shift."}
       - {name: welch_t, description: Welch's t of their difference.}
-      - {name: welch_p, description: Its two-sided p-value.}
+      - {name: welch_p, description: "The two-sided p-value of Welch's t test of shifted folds against the others."}
       - name: mann_whitney_p
         description: "The two-sided Mann-Whitney p-value, by the normal approximation corrected for ties and continuity."
 
@@ -49,13 +49,13 @@ models:
       - {name: metric, description: The column of metrics.model_comparison.}
       - {name: n_seeds, description: Seeds.}
       - {name: mean, description: The metric's mean over seeds.}
-      - {name: sd, description: Its standard deviation.}
-      - {name: min, description: Its lowest value.}
-      - {name: max, description: Its highest value.}
+      - {name: sd, description: "The standard deviation of the metric over seeds."}
+      - {name: min, description: "The lowest value of the metric over seeds."}
+      - {name: max, description: "The highest value of the metric over seeds."}
       - {name: range, description: The highest less the lowest.}
       - {name: rival, description: Another model whose results depend on the seed; NULL unless both do.}
       - {name: gap_over_sd, description: "The model's mean less the rival's, over their pooled standard deviation."}
-      - {name: gap_p, description: The two-sided chance of such a gap from seeds alone. It says nothing of other days.}
+      - {name: gap_p, description: The two-sided p-value of a t test of the gap over seeds. It says nothing of other days.}
 
   - name: grid_sensitivity
     description: >-

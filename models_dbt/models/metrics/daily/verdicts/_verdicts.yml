@@ -57,11 +57,11 @@ models:
       - *n_trials
       - *n_workspace_trials
       - {name: direction, description: The verdict on direction after that correction.}
-      - {name: magnitude, description: The same for magnitude.}
-      - {name: money, description: The same for money.}
+      - {name: magnitude, description: "The verdict on magnitude, corrected for every trial ever made."}
+      - {name: money, description: "The verdict on money, corrected for every trial ever made."}
       - {name: direction_p, description: "The run's corrected p-value, plus the raw one for each try outside the run."}
-      - {name: magnitude_p, description: The same for magnitude.}
-      - {name: money_p, description: The same for money.}
+      - {name: magnitude_p, description: "As direction_p, for magnitude."}
+      - {name: money_p, description: "As direction_p, for money."}
       - {name: configuration, description: As in results.trials.}
 
   - name: confidence_set
@@ -76,6 +76,6 @@ models:
       - *model
       - name: in_set
         description: "True if the model is in the 95% model confidence set: its squared error cannot be told from the best."
-      - {name: mcs_p, description: Its p-value in that set.}
+      - {name: mcs_p, description: "The model's p-value in Hansen's model confidence set."}
       - name: spa_p
         description: The SPA p-value of the null that no model beats the historical mean; the same for every model.
