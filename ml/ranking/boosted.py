@@ -11,41 +11,45 @@ from foldhouse.ml.ranking.panel import Panel
 from foldhouse.ml.ranking.ranks import Ranks
 
 BINS = 16
-MOST_ROUNDS = {"quick": 60, "probe": 10}
-# Where nothing can be learnt, the best round is the first, and one tree would leave most stocks tied.
-FEWEST_ROUNDS, PATIENCE = 20, 30
-ROWS_FOR_BINS = 5_000
-SETTINGS = {"max_depth": 6, "eta": 0.05, "colsample_bytree": 0.3, "subsample": 0.7, "max_bin": BINS}
-LEAF_SHARE = 0.002  # of the rows, at least
+SETTINGS = {"max_depth": 6, "eta": 0.1, "colsample_bytree": 0.25, "max_bin": BINS, "base_score": 0}
+MOST_ROUNDS = {"quick": 40, "probe": 10}
+# The loss of so noisy a target often stalls early by chance, and a few trees would leave most stocks tied.
+FEWEST_ROUNDS, PATIENCE = 30, 20
+ROWS_FOR_BINS, ROWS_FOR_STOPPING = 5_000, 80_000
 
 
 class Boosted:
+    """The later part of the window settles the number of trees, which are then grown on all of it."""
+
     def __init__(self, options: Options) -> None:
         self.options = options
 
     def fit(self, train: Panel) -> Self:
-        earlier, later = train.earlier_and_later()
         # Ranks are spread evenly, so a few rows place the bins as well as all would.
-        bins = xgboost.QuantileDMatrix(earlier.x[:: len(earlier) // ROWS_FOR_BINS + 1], max_bin=BINS)
-        rows = xgboost.QuantileDMatrix(earlier.x, earlier.y, max_bin=BINS, ref=bins)
-        held_out = xgboost.QuantileDMatrix(later.x, later.y, max_bin=BINS, ref=rows)
-        own = {
-            "seed": self.options.seed,
-            "min_child_weight": max(5, LEAF_SHARE * len(earlier)),
-            "base_score": 0,
-        }
-        booster = xgboost.train(
-            SETTINGS | own,
+        bins = xgboost.QuantileDMatrix(train.x[:: len(train) // ROWS_FOR_BINS + 1], max_bin=BINS)
+        few = train.take(np.random.default_rng(self.options.seed).permutation(len(train))[:ROWS_FOR_STOPPING])
+        earlier, later = few.earlier_and_later()
+        rows = _binned(earlier, bins)
+        trial = xgboost.train(
+            self._settings(len(earlier)),
             rows,
-            MOST_ROUNDS.get(self.options.preset, 600),
-            evals=[(held_out, "later")],
+            MOST_ROUNDS.get(self.options.preset, 500),
+            evals=[(_binned(later, rows), "later")],
             early_stopping_rounds=PATIENCE,
             verbose_eval=False,
         )
-        self.booster = booster[
-            : min(max(booster.best_iteration + 1, FEWEST_ROUNDS), booster.num_boosted_rounds())
-        ]
+        # More rows bear more trees before they overfit.
+        rounds = round(max(trial.best_iteration + 1, FEWEST_ROUNDS) * (len(train) / len(earlier)) ** (1 / 3))
+        self.booster = xgboost.train(self._settings(len(train)), _binned(train, bins), rounds)
         return self
 
     def predict(self, x: Ranks) -> FloatArray:
         return np.asarray(self.booster.inplace_predict(x), np.float64)
+
+    def _settings(self, rows: int) -> dict[str, float]:
+        leaf = max(rows / 500, min(200, rows / 40))
+        return SETTINGS | {"seed": self.options.seed, "min_child_weight": leaf}
+
+
+def _binned(panel: Panel, bins: xgboost.DMatrix) -> xgboost.DMatrix:
+    return xgboost.QuantileDMatrix(panel.x, panel.y, max_bin=BINS, ref=bins)

@@ -35,10 +35,10 @@ class Mlp:
         return np.mean([predict(network, rows) for network in self.networks], axis=0) * SPREAD
 
     def _train(self, train: Panel, device: torch.device) -> list[nn.Module]:
-        seeds, epochs = SEEDS_AND_EPOCHS.get(self.options.preset, (3, 30))
+        seeds, epochs = SEEDS_AND_EPOCHS.get(self.options.preset, (3, 15))
         earlier, later = (_rows(part.x, part.y, device) for part in train.earlier_and_later())
         batch = int(np.clip(len(earlier) // 100, 32, 2048))
-        schedule = Schedule(epochs, batch, 2e-3, patience=3, halve_after=1, weight_decay=0.1, clip=None)
+        schedule = Schedule(epochs, batch, 1e-2, patience=3, halve_after=1, weight_decay=1, clip=None)
         build = partial(_network, len(train.features))
         tasks = [
             Task(
@@ -55,7 +55,7 @@ def _network(inputs: int) -> nn.Module:
         for before, after in pairwise([inputs, *WIDTHS])
         for layer in (nn.Linear(before, after), nn.BatchNorm1d(after), nn.ReLU())
     )
-    return nn.Sequential(nn.Flatten(1), *hidden, nn.Linear(WIDTHS[-1], 1), nn.Flatten(0))
+    return nn.Sequential(nn.Flatten(1), nn.Dropout(0.3), *hidden, nn.Linear(WIDTHS[-1], 1), nn.Flatten(0))
 
 
 def _rows(x: Ranks, y: np.ndarray, device: torch.device) -> Windows:
