@@ -4,9 +4,11 @@ import random
 from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from datetime import date, datetime, timedelta
+from functools import partial
 
 from foldhouse.expectations.check import SAMPLES, SQL, Check, count_failures, nothing_examined
 from foldhouse.expectations.invariance import Comparison, check_truncation
+from foldhouse.expectations.remembered import remembered
 from foldhouse.expectations.suite import check_with
 from foldhouse.features import MARKET_SERIES, NOT_PRICES
 from foldhouse.warehouse.build.daily import LATER_ADJUSTMENT, earliest_close
@@ -15,6 +17,7 @@ from foldhouse.warehouse.build.rebuild import Rebuilder
 from foldhouse.warehouse.build.user_features import UserFeatures
 from foldhouse.warehouse.db.batches import batches
 from foldhouse.warehouse.store import Connection, quote_name, quote_text
+from foldhouse.workspace import Workspace
 
 KEYS = ("ticker", "feature_date")
 SAMPLE_SIZE = 12
@@ -44,9 +47,13 @@ def sample_of(
     return sorted({*drawn, *named, *calendars.values(), *set(MARKET_SERIES).intersection(studied)})
 
 
-def check_rebuilds(rebuilder: Rebuilder, source: Connection, sample: Sequence[str], seed: int) -> list[Check]:
+def check_rebuilds(workspace: Workspace, rebuilder: Rebuilder, source: Connection, sample: Sequence[str], seed: int) -> list[Check]:
     """Truncation and a later split, of the dbt models. The instants are chosen from the bars in `source`."""
-    on_calendar, off_calendar = (_instants(source, sample, seed, fits) for fits in (True, False))
+    instants = [_instants(source, sample, seed, fits) for fits in (True, False)]
+    return remembered(workspace, (rebuilder.fingerprint(), instants), partial(_compare, rebuilder, *instants))
+
+
+def _compare(rebuilder: Rebuilder, on_calendar: list[datetime], off_calendar: list[datetime]) -> list[Check]:
     # A level shows on any row, so part of the history will do.
     middle = on_calendar[len(on_calendar) * 2 // 3] if on_calendar else None
     # Each rebuild has a database of its own, and is too small to keep more than one core busy.

@@ -77,6 +77,15 @@ class Rebuilder:
             if relation not in models
         }
 
+    def fingerprint(self) -> object:
+        """Stands for all that its tables depend on, except `finish`."""
+        with open_database() as connection:
+            contents = {
+                relation: (str(rows.schema), connection.from_arrow(rows).aggregate("sum(hash(*columns(*)))").fetchall())
+                for relation, rows in self.inputs.items()
+            }
+        return sorted(contents.items()), sorted(self.steps.items()), self.queries, self.changes, sorted(self.timeless)
+
     def rows(self, instant: datetime | None = None, *changes: Change) -> pa.Table:
         return self.tables(instant, *changes)[0]
 

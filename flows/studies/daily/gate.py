@@ -95,7 +95,7 @@ def build_and_gate(
         draft.after_build(source, ["bars", "daily"])
         checks = [
             *check_files(source, files, sample, settings.seed, run.note),
-            *leaks.check_rebuilds(built_in(few), source, few, settings.seed),
+            *leaks.check_rebuilds(run.workspace, built_in(few), source, few, settings.seed),
             *check_built_in(source, warehouse, sample, settings.seed),
             *leaks.check_whole_universe(partial(built_in, scope), source, user_columns),
             *leaks.check_timing(source, warehouse),

@@ -77,7 +77,7 @@ class Decomposition(ReturnsStudy[DecompositionSettings]):
             draft.after_build(source, ["bars", "daily", "decomposition"])
             run.gate(
                 [
-                    *leaks.check_rebuilds(rebuilder(sample), source, sample, settings.seed),
+                    *leaks.check_rebuilds(run.workspace, rebuilder(sample), source, sample, settings.seed),
                     *count_failures(source, "row_contract", [{"tickers": tickers, "horizons": [1]}]),
                     *check_bars(warehouse),
                 ]
