@@ -47,7 +47,9 @@ def sample_of(
     return sorted({*drawn, *named, *calendars.values(), *set(MARKET_SERIES).intersection(studied)})
 
 
-def check_rebuilds(workspace: Workspace, rebuilder: Rebuilder, source: Connection, sample: Sequence[str], seed: int) -> list[Check]:
+def check_rebuilds(
+    workspace: Workspace, rebuilder: Rebuilder, source: Connection, sample: Sequence[str], seed: int
+) -> list[Check]:
     """Truncation and a later split, of the dbt models. The instants are chosen from the bars in `source`."""
     instants = [_instants(source, sample, seed, fits) for fits in (True, False)]
     return remembered(workspace, (rebuilder.fingerprint(), instants), partial(_compare, rebuilder, *instants))

@@ -21,7 +21,9 @@ def remembered(workspace: Workspace, inputs: object, run_checks: Callable[[], li
         file.touch()  # `prune` removes what nothing has used for a while
         return passed
     checks = run_checks()
-    if all(check.passed and check == Check(check.name, check.subject, check.rows_examined) for check in checks):
+    if all(
+        check.passed and check == Check(check.name, check.subject, check.rows_examined) for check in checks
+    ):
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text(json.dumps([(c.name, c.subject, c.rows_examined) for c in checks]), encoding="utf-8")
     return checks
@@ -30,6 +32,8 @@ def remembered(workspace: Workspace, inputs: object, run_checks: Callable[[], li
 @cache
 def _code() -> str:
     folders = Path(__file__).parent, Path(rebuild.__file__).parent
-    files = sorted(file for folder in folders for file in folder.rglob("*") if file.suffix in (".py", ".sql", ".json"))
+    files = sorted(
+        file for folder in folders for file in folder.rglob("*") if file.suffix in (".py", ".sql", ".json")
+    )
     libraries = [version(name) for name in ("duckdb", "great_expectations", "numpy", "pyarrow")]
     return hashlib.sha256(b"".join([repr(libraries).encode(), *map(Path.read_bytes, files)])).hexdigest()

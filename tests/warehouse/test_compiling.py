@@ -34,7 +34,7 @@ print("dbt" in sys.modules)
 
 @pytest.fixture
 def model(tmp_path, monkeypatch):
-    """The one model of a project of its own, with an empty cache."""
+    """The one table of a project of its own, with an empty cache."""
     project = tmp_path / "project"
     shutil.copytree(models_dbt.PROJECT / "macros/project", project / "macros")
     (project / "models").mkdir()
@@ -42,7 +42,10 @@ def model(tmp_path, monkeypatch):
         "{name: small, profile: foldhouse, flags: {send_anonymous_usage_stats: false}, "
         "models: {small: {+schema: staging, +tags: small, +materialized: table}}}"
     )
-    (project / "models/one.sql").write_text("select {{ var('value', 1) }} as value")
+    (project / "models/inner.sql").write_text(
+        "{{ config(materialized='ephemeral') }} select {{ var('value', 1) }}"
+    )
+    (project / "models/one.sql").write_text("from {{ ref('inner') }} as given (value)")
     monkeypatch.setattr(models_dbt, "PROJECT", project)
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "home"))
     return project / "models/one.sql"

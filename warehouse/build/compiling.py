@@ -40,6 +40,8 @@ COLUMNS = """
     from duckdb_columns() where database_name = current_database() group by all
 """
 
+_manifests: dict[tuple[Path, str], Any] = {}
+
 
 @dataclass(frozen=True)
 class Compiled:
@@ -75,7 +77,6 @@ class Compiler:
         """`variables` holds those of each tag that has any."""
         self.workspace, self.project = workspace, models_dbt.project_hash()
         self._variables = {tag: json.dumps(own, sort_keys=True) for tag, own in variables.items()}
-        self._manifest: Any = None
 
     def recipe(self, tag: str) -> str:
         """A hash of all but the dbt project that decides what the tag compiles to."""
@@ -129,13 +130,16 @@ class Compiler:
                 migrate(connection)
                 empty = Draft(self._scratch, path, connection)
                 log.info("Compiling with dbt, once for this installation: %s", tag)
-                # Parsed without the variables: with them, each change of a setting would parse the whole project.
-                self._manifest = self._manifest or invoke(empty, ["parse"])
-                for upstream in dict.fromkeys(_upstream_tags(self._manifest, tag)):
+                manifest = _parsed(empty, self.project)
+                for upstream in dict.fromkeys(_upstream_tags(manifest, tag)):
                     self.compiled(upstream).install(connection, upstream)
+                # dbt would take what it compiled earlier, under other variables, for an ephemeral model.
+                for node in manifest.nodes.values():
+                    if getattr(node, "compiled", False):
+                        node.compiled, node.extra_ctes_injected, node.extra_ctes = False, False, []
                 options = ["--select", f"tag:{tag}", "--vars", self._variables.get(tag, "{}")]
-                nodes = [result.node for result in invoke(empty, [*BUILD, *options], self._manifest)]
-                return _as_built(connection, tag, nodes, self._manifest)
+                nodes = [result.node for result in invoke(empty, [*BUILD, *options], manifest)]
+                return _as_built(connection, tag, nodes, manifest)
 
 
 def invoke(draft: Draft, command: list[str], manifest: Any = None) -> Any:
@@ -171,6 +175,13 @@ def invoke(draft: Draft, command: list[str], manifest: Any = None) -> Any:
         failures = [f"{r.node.name}: {r.message}" for r in results if r.status in ("error", "fail")]
         raise FoldhouseError(f"dbt failed: {outcome.exception or '; '.join(failures)}")
     return outcome.result
+
+
+def _parsed(draft: Draft, project: str) -> Any:
+    """Once a process, and without the variables: with them, each change of a setting would parse everything."""
+    if (key := (models_dbt.PROJECT, project)) not in _manifests:
+        _manifests[key] = invoke(draft, ["parse"])
+    return _manifests[key]
 
 
 def digest(*parts: object) -> str:

@@ -81,10 +81,19 @@ class Rebuilder:
         """Stands for all that its tables depend on, except `finish`."""
         with open_database() as connection:
             contents = {
-                relation: (str(rows.schema), connection.from_arrow(rows).aggregate("sum(hash(*columns(*)))").fetchall())
+                relation: (
+                    str(rows.schema),
+                    connection.from_arrow(rows).aggregate("sum(hash(*columns(*)))").fetchall(),
+                )
                 for relation, rows in self.inputs.items()
             }
-        return sorted(contents.items()), sorted(self.steps.items()), self.queries, self.changes, sorted(self.timeless)
+        return (
+            sorted(contents.items()),
+            sorted(self.steps.items()),
+            self.queries,
+            self.changes,
+            sorted(self.timeless),
+        )
 
     def rows(self, instant: datetime | None = None, *changes: Change) -> pa.Table:
         return self.tables(instant, *changes)[0]
@@ -133,6 +142,9 @@ def _read(
     connection: Connection, relation: str, only: Mapping[str, Sequence[object]], where: str
 ) -> pa.Table:
     columns = [name for name in only if name in connection.sql(f"from {relation}").columns]
-    conditions = [where, *(f"{name} in (select unnest(${name}))" for name in columns)]
-    query = f"from {relation} where {' and '.join(conditions)}"
-    return connection.sql(query, params={name: list(only[name]) for name in columns}).to_arrow_table()
+    # Unlike a subquery, a list of values reaches through a view's windows to its tables.
+    conditions = [
+        where,
+        *(f"{name} in ({', '.join(map(quote_text, only[name])) or 'null'})" for name in columns),
+    ]
+    return connection.sql(f"from {relation} where {' and '.join(conditions)}").to_arrow_table()

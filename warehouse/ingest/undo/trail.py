@@ -40,22 +40,21 @@ class Trail:
         """`subjects` is a query of one column. A subject's rows are noted only the first time."""
         own = self._own(family)
         notes = [
-            f"insert into rows_before select {own}, {family.key}, '{table}', to_json(t) from {table} as t "
+            f"create temp table if not exists {_before(table)} as select '' as load_id, '' as subject, t as content "
+            f"from {table} as t limit 0;"
+            f"insert into {_before(table)} select {quote_text(self.load_id)}, {family.key}, t from {table} as t "
             f"where {family.key} in (from unwatched);"
             for table in family.tables
         ]
+        had_rows = " union ".join(f"select subject from {self._own_rows(table)}" for table in family.tables)
         connection.execute(
             f"""
             create temp table if not exists watched as from meta.change_subjects limit 0;
-            create temp table if not exists rows_before as
-            select * exclude (fate) from meta.change_rows limit 0;
             create or replace temp table unwatched as
             select subject::varchar as subject from ({subjects}) as given (subject)
             except select subject from watched where (load_id, family) = ({own});
             {"".join(notes)}
-            insert into watched select {own}, subject,
-                subject not in (select subject from rows_before where (load_id, family) = ({own}))
-            from unwatched
+            insert into watched select {own}, subject, subject not in ({had_rows}) from unwatched
             """
         )
         self._watched.add(family)
@@ -125,8 +124,9 @@ class Trail:
             """
         )
         if self._watched:
+            held = (self._own_rows(table) for family in self._watched for table in family.tables)
             connection.execute(
-                f"delete from watched where load_id = {load_id}; delete from rows_before where load_id = {load_id}"
+                "; delete from ".join([f"delete from watched where load_id = {load_id}", *held])
             )
         self._watched = set()
         return differences > 0
@@ -150,21 +150,27 @@ class Trail:
         [(changed,)] = connection.execute(
             f"""
             insert into meta.change_rows
-            with earlier as (
-                select subject, content from rows_before where (load_id, family, relation) = ({own}, '{table}')
-            ),
+            with earlier as (select subject, unnest(content) from {self._own_rows(table)}),
             later as (
-                select {family.key}, to_json(t) from {table} as t where {family.key} in ({subjects} not is_new)
+                select {family.key} as subject, * from {table} where {family.key} in ({subjects} not is_new)
             )
-            select {own}, subject, '{table}', fate, content from (
-                select *, 'removed' from (from earlier except all from later)
+            select {own}, subject, '{table}', fate, to_json(struct_pack(*columns(* exclude (subject, fate)))) from (
+                select *, 'removed' as fate from (from earlier except all from later)
                 union all
                 select *, 'added' from (from later except all from earlier)
-            ) as differences (subject, content, fate)
+            )
             """
         ).fetchall()
         new = connection.sql(f"select 1 from {table} where {family.key} in ({subjects} is_new) limit 1")
         return int(changed) + len(new.fetchall())
 
+    def _own_rows(self, table: str) -> str:
+        return f"{_before(table)} where load_id = {quote_text(self.load_id)}"
+
     def _own(self, family: Family) -> str:
         return f"{quote_text(self.load_id)}, '{family.name}'"
+
+
+def _before(table: str) -> str:
+    """The temporary table of its watched rows. Only those that change are turned into JSON."""
+    return f"before_{table.replace('.', '_')}"

@@ -31,27 +31,26 @@ adjustments as (
 -- and whether the vendor made an adjustment that the file does not list.
 bases as (
     select
-        ticker,
-        avg({{ is_whole_cents('close * vendor_splits') }}::integer) as without_dividends,
-        avg({{ is_whole_cents('close * vendor_splits * vendor_dividends') }}::integer) as with_dividends
+        *,
+        avg({{ is_whole_cents('close * vendor_splits') }}::integer)
+        filter (where close * vendor_splits >= 1) over (partition by ticker) as without_dividends,
+        avg({{ is_whole_cents('close * vendor_splits * vendor_dividends') }}::integer)
+        filter (where close * vendor_splits >= 1) over (partition by ticker) as with_dividends
     from adjustments
-    where close * vendor_splits >= 1
-    group by ticker
 ),
 
 undone as (
     select
-        adjustments.*,
+        *,
         case
             when not has_adj_close and with_dividends > greatest(without_dividends, 0.5) then vendor_dividends
             when without_dividends > 0.5 then 1
         end as dividend_factor
-    from adjustments
-    left join bases using (ticker)
+    from bases
 )
 
 select
-    ticker,
+    undone.ticker, -- From this side, a filter on it reaches the windows above.
     date,
     case when undone.is_marked then undone.close * undone.vendor_splits * undone.dividend_factor end as traded_close,
     case

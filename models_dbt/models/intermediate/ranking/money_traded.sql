@@ -1,9 +1,9 @@
 {{ config(materialized='view') }}
 
 select
-    ticker,
+    traded.ticker,
     date,
     coalesce(traded.dollar_volume, bars.close * bars.volume) as dollar_volume,
     bars.known_at
 from {{ ref('daily_bars') }} as bars
-left join {{ ref('traded_bars') }} as traded using (ticker, date)
+inner join {{ ref('traded_bars') }} as traded using (ticker, date)
