@@ -7,7 +7,6 @@ from typing import Any
 import pandas as pd
 
 from foldhouse.errors import InputError
-from foldhouse.settings.loading import load_settings
 from foldhouse.settings.score import Asked, ScoreSettings
 from foldhouse.warehouse.build.listings import loaded_tickers
 from foldhouse.warehouse.ingest.forecasts.reading import FRAME, read_forecasts
@@ -39,11 +38,10 @@ def score(
         units=asked.units,
         kind=kind,
         dated=dated,
-        cost_bps=load_settings(workspace).daily.cost_bps if asked.cost_bps is None else asked.cost_bps,
         horizons=sorted(given.keys.horizon.unique().tolist()),
         test_start=asked.test_start,
     )
 
-    from foldhouse.flows.score.flow import score_flow
+    from foldhouse.flows.score.flow import score_flow, with_its_judge
 
-    return score_flow(workspace, given, settings)
+    return score_flow(workspace, given, with_its_judge(workspace, given, settings, asked.cost_bps))

@@ -6,26 +6,29 @@ from foldhouse.errors import InputError
 from foldhouse.flows.run.record import Run, carry_out
 from foldhouse.flows.run.tracking import flow
 from foldhouse.flows.score.matching import MOST_STORED
-from foldhouse.settings.score import Kind, ScoreSettings
+from foldhouse.flows.score.search import FEWEST_VARIANTS
+from foldhouse.ml.outside.rankings import frequency_of
+from foldhouse.settings.loading import load_settings
+from foldhouse.settings.score import Kind, RankedScoreSettings, ScoreSettings
+from foldhouse.warehouse.build.ranking import FEWEST_STOCKS
 from foldhouse.warehouse.ingest.forecasts.given import Given
 from foldhouse.warehouse.store import writing
 from foldhouse.workspace import Workspace
 
 UNCHECKED = (
     "Foldhouse cannot check how these forecasts were made: that they used only what was known before their period "
-    "began, or how many others were tried first. Nothing says how their tickers were chosen, so they may be survivors."
+    "began, or how many others were tried first."
 )
-FEWEST_OF_A_SEARCH = 10
 JUDGES = {
     "daily": "returns:judge_returns",
     "search": "returns:judge_returns",
     "volatility": "volatility:judge_volatilities",
+    "ranking": "ranking:judge_rankings",
 }
 
 
 @flow("score")
 def score_flow(workspace: Workspace, given: Given, settings: ScoreSettings) -> str:
-    settings = settings.model_copy(update={"shown_as": _shown_as(given, settings)})
     return carry_out(Run.new(workspace, "score", settings), [match_and_store], given, settings).run_id
 
 
@@ -36,12 +39,32 @@ def match_and_store(run: Run, given: Given, settings: ScoreSettings) -> Run:
     return run
 
 
-def _shown_as(given: Given, settings: ScoreSettings) -> str:
+def with_its_judge(
+    workspace: Workspace, given: Given, settings: ScoreSettings, cost_bps: float | None
+) -> ScoreSettings:
+    """Settle which views judge the file. With no `cost_bps`, it is that of their study."""
+    sections, keys = load_settings(workspace), given.keys
+    is_ranking = (
+        settings.kind is Kind.signal and keys.groupby("date").ticker.nunique().median() >= FEWEST_STOCKS
+    )
+    section = getattr(sections, "ranking" if is_ranking else "daily")
+    chosen = dict(settings) | {"cost_bps": section.cost_bps if cost_bps is None else cost_bps}
+    if is_ranking:
+        if len(settings.horizons) > 1:
+            raise InputError(
+                f"{settings.file} has several horizons, and a ranking has one. Score each by itself."
+            )
+        trading = section.model_dump(include={"lag", "top_k", "buffer"})
+        return RankedScoreSettings(
+            **chosen | trading | {"shown_as": "ranking", "rebalance": frequency_of(keys)[0]}
+        )
     if settings.kind is not Kind.volatility:
-        return "search" if len(given.models) >= FEWEST_OF_A_SEARCH else "daily"
+        return ScoreSettings(
+            **chosen | {"shown_as": "search" if len(given.models) >= FEWEST_VARIANTS else "daily"}
+        )
     if len(given.models) > MOST_STORED:
         raise InputError(
             f"{settings.file} names {len(given.models):,} models of volatility, and the limit is {MOST_STORED}. "
             "Split the file: the trials of all its parts are counted together."
         )
-    return "volatility"
+    return ScoreSettings(**chosen | {"shown_as": "volatility"})

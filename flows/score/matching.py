@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from foldhouse.errors import InputError
 from foldhouse.flows.run.record import ModelRow, Run
@@ -12,6 +13,7 @@ from foldhouse.ml.core.cache import digest
 from foldhouse.settings.score import Dated, ScoreSettings
 from foldhouse.warehouse.ingest.forecasts.given import Given
 from foldhouse.warehouse.results.evaluation.scoring import any_simulated, match_forecasts
+from foldhouse.warehouse.results.runs import insert_rows
 from foldhouse.warehouse.store import Connection, Draft
 
 NAMED_ROWS = 5
@@ -116,3 +118,8 @@ def record(run: Run, draft: Draft, forecasts: pd.DataFrame, baselines: Collectio
     run.record.data_fingerprint = fingerprint(forecasts, "y")[:16]
     run.record.simulated = any_simulated(draft.connection, forecasts.ticker.unique().tolist())
     run.record.survivor_biased = True
+    run.note("survivors", "Nothing says how the file's tickers were chosen, so they may be survivors.")
+
+
+def store_frame(run: Run, connection: Connection, table: str, rows: pd.DataFrame) -> None:
+    insert_rows(connection, f"results.{table}", run.run_id, pa.Table.from_pandas(rows, preserve_index=False))

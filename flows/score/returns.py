@@ -9,7 +9,7 @@ from foldhouse.expectations.suite import suites_of
 from foldhouse.expectations.training import check_every_day_forecast
 from foldhouse.flows.run.record import Run
 from foldhouse.flows.score import matching
-from foldhouse.flows.score.search import store_search
+from foldhouse.flows.score.search import search_returns
 from foldhouse.flows.studies.analysis import analyse
 from foldhouse.flows.studies.returns import INPUTS
 from foldhouse.ml.daily.registry import GROUPS, Recipe
@@ -50,7 +50,7 @@ def judge_returns(run: Run, draft: Draft, given: Given, settings: ScoreSettings)
     run.gate(built_in + check_every_day_forecast(connection, run.run_id, []))
 
     stored, checked = (
-        store_search(run, connection, every, settings) if is_search else (given.models, given.models)
+        search_returns(run, connection, every, settings) if is_search else (given.models, given.models)
     )
     parts = [_converted(run, series, own, checked, settings) for series, own in zip(every, days, strict=True)]
     forecasts = pd.concat(parts).sort_values(["ticker", "model", "horizon", "target_date"])

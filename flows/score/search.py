@@ -4,10 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
 from foldhouse.flows.run.record import Run
-from foldhouse.flows.score.matching import MOST_STORED
+from foldhouse.flows.score.matching import MOST_STORED, store_frame
 from foldhouse.ml.core.cache import digest
 from foldhouse.ml.core.sample import FloatArray
 from foldhouse.ml.outside.forecasts import calls_of
@@ -15,37 +14,46 @@ from foldhouse.ml.outside.search import search, timing_gains
 from foldhouse.settings.score import ScoreSettings
 from foldhouse.warehouse.ingest.forecasts.given import Given
 from foldhouse.warehouse.results.evaluation.scoring import steps_of
-from foldhouse.warehouse.results.runs import insert_rows
 from foldhouse.warehouse.store import Connection
 
+FEWEST_VARIANTS = 10
 # The check of timing is slow, so it sees this many variants, from the best to the worst.
 CHECKED = 10
 
 
-def store_search(
+def search_returns(
     run: Run, connection: Connection, every: Sequence[Given], settings: ScoreSettings
 ) -> tuple[list[str], list[str]]:
-    """The baselines must be stored. Returns the variants whose forecasts to store, and those to check."""
+    """`keep_search` of what each variant gains by timing its tickers. The baselines must be stored."""
     models, gains = every[0].models, _gains(steps_of(connection, run.run_id), every, settings)
-    found = search(gains, settings.seed)
-    best, is_whole = models[found.best], len(models) <= MOST_STORED
-    unstored = [] if is_whole else [at for at, model in enumerate(models) if model != best]
+    stored, checked = keep_search(run, connection, models, gains, len(every))
     trials = [
-        {"ticker": series.keys.ticker[0], "horizon": series.keys.horizon[0], "model": models[at]}
-        | {"seed": settings.seed, "fold_offset": 0, "configuration": digest(series.y_pred[:, at].copy())}
+        {"ticker": series.keys.ticker[0], "horizon": series.keys.horizon[0], "model": model}
+        | {"seed": settings.seed, "fold_offset": 0, "configuration": digest(values)}
         for series in every
-        for at in unstored
+        for model, values in zip(models, series.y_pred.T, strict=True)
+        if model not in stored
     ]
-    sizes = {"variants": len(models), "series": len(every), "unstored": len(trials)}
-    tables = {
-        "trials": trials,
-        "searches": [{"model": best, "spa_p": found.spa_p, "overfitting": found.overfitting} | sizes],
-        "variants": {"model": models, "mean_gain": gains.mean(axis=0), "sharpe_a_period": found.ratios},
+    if trials:
+        store_frame(run, connection, "trials", pd.DataFrame(trials))
+    return stored, checked
+
+
+def keep_search(
+    run: Run, connection: Connection, models: list[str], gains: FloatArray, series: int
+) -> tuple[list[str], list[str]]:
+    """`gains` is days x variants. Returns the variants whose forecasts to store, and those to check."""
+    found = search(gains, run.record.settings.seed)
+    best, is_whole = models[found.best], len(models) <= MOST_STORED
+    sizes = {
+        "variants": len(models),
+        "series": series,
+        "unstored": 0 if is_whole else series * (len(models) - 1),
     }
-    for name, rows in tables.items():
-        if rows:
-            table = pa.Table.from_pandas(pd.DataFrame(rows), preserve_index=False)
-            insert_rows(connection, f"results.{name}", run.run_id, table)
+    answer = {"model": best, "spa_p": found.spa_p, "overfitting": found.overfitting} | sizes
+    store_frame(run, connection, "searches", pd.DataFrame([answer]))
+    variants = {"model": models, "mean_gain": gains.mean(axis=0), "sharpe_a_period": found.ratios}
+    store_frame(run, connection, "variants", pd.DataFrame(variants))
     if is_whole:
         return models, models
     order = np.argsort(-found.ratios)[: max(1, np.isfinite(found.ratios).sum())]

@@ -80,3 +80,13 @@ class ScoreSettings(StudySettings):
     test_start: date | None = None
     # The views and pages that judge the file.
     shown_as: Literal["daily", "search", "volatility", "ranking"] = "daily"
+
+
+class RankedScoreSettings(ScoreSettings):
+    """With what the ranking views read: the file's own frequency, and the rest as in [ranking]."""
+
+    rebalance: Literal["monthly", "weekly", "daily"]
+    lag: int
+    top_k: int
+    buffer: float
+    neutral: Literal["none"] = "none"

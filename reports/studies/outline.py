@@ -11,6 +11,7 @@ from foldhouse.studies import STUDIES
 # The runs that are of no study: their question, report and views, as in STUDIES.
 OTHER_RUNS = {
     "score": ("Are these forecasts real?", "daily", ""),
+    "score ranking": ("Do these signals rank stocks?", "ranking", "ranking_"),
     "score search": ("Is the best of these variants real?", "search", "search_"),
     "score volatility": ("Are these forecasts of volatility real?", "volatility", "volatility_"),
     "refresh": ("How do the forecasts fare on days that nobody had seen?", "refresh", ""),

@@ -180,6 +180,7 @@ OUTLINE = Outline(
         COVERAGE,
         Section("Which stocks lead now?", [Table("ranking/list"), Table("ranking/live")]),
     ],
+    findings=["ranking/search"],
     doubts=["ranking/doubts"],
     if_skill="Let the live record confirm it on dates that no trial has seen, before you trade it.",
 )

@@ -35,6 +35,15 @@ widened as (
     )
 ),
 
+searches as (
+    select
+        run_id,
+        model as best,
+        unstored as left_out,
+        spa_p
+    from {{ source('results', 'searches') }}
+),
+
 answers as (
     select
         *,
@@ -47,19 +56,26 @@ answers as (
         case when is_money and lag = 0 then 0e0 end as first_price_statistic,
         case lag when 0 then 'the same close' when 1 then 'the next close' else lag || ' closes later' end as entry,
         n_periods - n_estimated as df,
-        30 as fewest_periods
+        30 as fewest_periods,
+        coalesce(searches.left_out, 0) as unstored,
+        -- The search's test knows only luck in the dates, so it rises as the widening raised the variant's own p-value.
+        case when question = 'ranking' and model = searches.best then (
+            searches.spa_p * {{ student_t_cdf('-main_statistic', 'df') }}
+            / greatest({{ student_t_cdf('-main_statistic * widening', 'df') }}, 1e-300)
+        ) end as search_p
     from widened
+    left join searches using (run_id)
 ),
 
 tries as (
     {{ count_trials("(
         select *, 'all stocks' as ticker from " ~ source('results', 'models') ~ "
-        semi join (from " ~ source('results', 'runs') ~ " where study = 'ranking') using (run_id)
+        semi join (from " ~ source('results', 'runs') ~ " where json_exists(settings, 'rebalance')) using (run_id)
     )", 'configuration') }}
 ),
 
 judged as (
-    {{ judge('answers', 'run_id, ticker, model', 'tries', ranks_stocks=true) }}
+    {{ judge('answers', 'run_id, ticker, model', 'tries', ranks_stocks=true, searched=true) }}
 )
 
 select * from judged
