@@ -32,7 +32,16 @@ FORECAST_NAMES = (
 # Headers that say which day they hold. Nixtla's `ds` is the day that is forecast.
 DATED_BY = {
     Dated.target: ("target_date", "target day", "ds"),
-    Dated.made: ("feature_date", "made", "made on", "made at", "as of", "as of date", "signal date"),
+    Dated.made: (
+        "feature_date",
+        "made",
+        "made on",
+        "made at",
+        "as of",
+        "as of date",
+        "signal date",
+        "decision date",
+    ),
 }
 DATE = Column("target_date", "date", ("target day", "ds", *DATED_BY[Dated.made], *DATE_NAMES))
 COLUMNS = (
@@ -136,17 +145,7 @@ def _open(source: Path | pd.DataFrame, path: Path, options: ReadOptions) -> Cell
     # An index of row numbers says nothing; any other holds dates or tickers.
     if any(frame.index.names) or not pd.api.types.is_integer_dtype(frame.index):
         levels = frame.index.to_frame(index=False)
-        levels.columns = [
-            str(
-                name
-                or (
-                    "ticker"
-                    if levels.shape[1] > 1 and pd.api.types.is_string_dtype(levels.iloc[:, at])
-                    else "date"
-                )
-            )
-            for at, name in enumerate(frame.index.names)
-        ]
+        levels.columns = [_level_name(frame.index.get_level_values(at)) for at in range(frame.index.nlevels)]
         frame = pd.concat(
             [levels.drop(columns=frame.columns, errors="ignore"), frame.reset_index(drop=True)], axis=1
         )
@@ -156,6 +155,16 @@ def _open(source: Path | pd.DataFrame, path: Path, options: ReadOptions) -> Cell
         raise InputError(f"{path} has a column of mixed types ({error}). Give each one type.") from None
     wanted = Wanted(COLUMNS, options.headers, or_tickers=True)
     return cells_of(path, pa.table(columns, names=list(frame.columns)), wanted)
+
+
+def _level_name(level: pd.Index) -> str:
+    """A level that holds dates is the date, whatever it is called. One with no name otherwise holds tickers."""
+    name = str(level.name or "")
+    if level.inferred_type in ("datetime64", "datetime", "date") or (
+        not name and level.astype(str).str.match(r"\d{4}-").all()
+    ):
+        return name if any(column.answers_to(name) for column in COLUMNS) else "date"
+    return name or "ticker"
 
 
 def _with_numbers(cells: Cells, positions: list[int]) -> Cells:
