@@ -8,17 +8,14 @@ import logging
 import pkgutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import reduce, wraps
+from functools import wraps
 from inspect import Parameter, Signature
-from operator import or_
-from types import NoneType, UnionType
-from typing import Annotated, Any, ParamSpec, Union, get_args, get_origin
+from typing import Annotated, Any, ParamSpec
 
 import prefect
 from prefect.logging.handlers import APILogHandler
 from prefect.states import Completed, Failed, State
 from pydantic import Field
-from pydantic.json_schema import SkipJsonSchema
 
 from foldhouse.errors import FoldhouseError, NoDataYet
 from foldhouse.flags import HELP
@@ -114,10 +111,7 @@ def _study_function(name: str) -> Callable[..., State[Any]]:
 
 
 def _optional(kind: Any, help: str) -> Any:
-    """A field that may be left empty. If its schema offered None, the form would open on that, and hide the input."""
-    kinds = get_args(kind) if get_origin(kind) in (Union, UnionType) else [kind]
-    given = reduce(or_, [each for each in kinds if each is not NoneType])
-    return Annotated[given | SkipJsonSchema[None], Field(description=help)]
+    return Annotated[kind | None, Field(description=help)]
 
 
 def _ended(workspace: Workspace, run_id: str | None, failures: list[str], remark: str = "") -> State[Any]:

@@ -10,6 +10,7 @@ from zoneinfo import ZoneInfo
 from cronsim import CronSim
 from prefect import Flow, get_client
 from prefect.client.orchestration import SyncPrefectClient
+from prefect.client.schemas.actions import DeploymentUpdate
 from prefect.client.schemas.filters import DeploymentFilter, FlowRunFilter
 from prefect.client.schemas.objects import FlowRun
 from prefect.client.schemas.sorting import FlowRunSort
@@ -65,12 +66,25 @@ def register(runner: Runner, workspace: Workspace, schedule: ScheduleSettings) -
                 concurrency_limit=1,
                 entrypoint_type=EntrypointType.MODULE_PATH,
             )
-            is_due = _catch_up(client, cast(UUID, runner.add_deployment(deployment)), job, now)
+            deployment_id = cast(UUID, runner.add_deployment(deployment))
+            client.update_deployment(
+                deployment_id, DeploymentUpdate(parameter_openapi_schema=form_of(job.flow))
+            )
+            is_due = _catch_up(client, deployment_id, job, now)
             upcoming = f"{next(CronSim(job.cron, now)):%a %Y-%m-%d %H:%M %Z}" if job.cron else ""
             rows.append(
                 (f"{job.flow.name}/{name}", job.cron or "on demand", "now, then " * is_due + upcoming)
             )
     return rows
+
+
+def form_of(flow: Flow[..., Any]) -> dict[str, Any]:
+    """The flow's parameters with no default of None, on which the UI would open a field and hide its input."""
+    form = flow.parameters.model_dump()
+    for each in form["properties"].values():
+        if each.get("default") is None:
+            each.pop("default", None)
+    return form
 
 
 def _catch_up(client: SyncPrefectClient, deployment_id: UUID, job: Job, now: datetime) -> bool:

@@ -1,20 +1,35 @@
 """What Prefect's UI gets from Foldhouse: its forms, and links to the reports."""
 
+import asyncio
+
+import httpx
 import pytest
+from prefect.utilities.schema_tools import validate
 from starlette.applications import Starlette
-from starlette.testclient import TestClient
 
 from foldhouse.flows import deployments
 from foldhouse.flows.serve.report_links import link_to, reports_route
+from foldhouse.flows.serve.timetable import form_of
 from foldhouse.studies import STUDIES
 
 
 @pytest.mark.parametrize("name", ["refresh", *(f"{study}_study" for study in STUDIES)])
 def test_every_field_of_a_form_has_help_and_opens_on_its_input(name):
     flow = getattr(deployments, name)
-    fields = flow.parameters.properties
-    assert [key for key, field in fields.items() if not field.get("description") or "anyOf" in field] == []
-    assert flow.parameters.required == ["workspace"]
+    form = form_of(flow)
+    fields = form["properties"]
+    assert [
+        key
+        for key, field in fields.items()
+        if not field.get("description") or field.get("default", "") is None
+    ] == []
+    assert form["required"] == ["workspace"]
+    # The server validates a submitted form, in which an empty field may be None.
+    validate(
+        {key: field.get("default") for key, field in fields.items()} | {"workspace": "here"},
+        form,
+        raise_on_error=True,
+    )
     assert flow.validate_parameters({"workspace": "here"})["workspace"] == "here"
 
 
@@ -30,7 +45,8 @@ def test_reports_are_served_only_under_the_link_that_the_password_gives(workspac
     link = link_to(workspace, page)
 
     def get(address, password="me:mine"):
-        return TestClient(Starlette(routes=[reports_route(workspace.reports, password)])).get(address)
+        server = httpx.ASGITransport(Starlette(routes=[reports_route(workspace.reports, password)]))
+        return asyncio.run(httpx.AsyncClient(transport=server).get(address))
 
     assert get(link).text == "the report"
     assert get(link).headers["content-security-policy"] == "sandbox allow-scripts"

@@ -106,7 +106,9 @@ def test_a_comparison_names_the_added_feature_and_tests_the_change_as_scipy_does
     said = foldhouse("report", "--compare", "causal", "whole").out
     assert said.startswith("The second run is better in ridge's")
     assert "What changed: features added: gap." in said
-    forecasts = "select y_true, y_pred from results.predictions where run_id = ? and model = 'ridge' order by target_date"
+    forecasts = (
+        "select y_true, y_pred from results.predictions where run_id = ? and model = 'ridge' order by y_true"
+    )
     (y, first), (_, second) = (np.array(query(forecasts, run)).T for run in ("causal", "whole"))
     tests = "select measure, p from metrics.run_changes where run_id = 'causal' and other_run_id = 'whole'"
     expected = {

@@ -1,8 +1,9 @@
 -- The summary
 select
     format(
-        '{:,} new forecasts recorded{}',
+        '{:,} new forecast{} recorded{}',
         count(*) filter (run_id = $run),
+        if(count(*) filter (run_id = $run) = 1, '', 's'),
         if(
             bool_or(run_id = $run and status = 'late'),
             format(', {:,} of them late', count(*) filter (run_id = $run and status = 'late')),
@@ -10,8 +11,9 @@ select
         )
     ) as recorded,
     format(
-        'Baselines aside, the live record now holds {:,} forecasts: {:,} scored, {:,} waiting for a bar and {:,} late.',
+        'Baselines aside, the live record now holds {:,} forecast{}: {:,} scored, {:,} waiting for a bar and {:,} late.',
         count(*),
+        if(count(*) = 1, '', 's'),
         count(*) filter (status = 'scored'),
         count(*) filter (status = 'waiting'),
         count(*) filter (status = 'late')
