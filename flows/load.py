@@ -46,6 +46,7 @@ def load_prices(
     ticker: str | None = None,
     exchange: str | None = None,
     replace: bool = False,
+    simulated: bool = False,
 ) -> Load:
     """A refused file is named in the result's `errors`, and the others are loaded."""
 
@@ -57,7 +58,7 @@ def load_prices(
         deliveries = (
             each for _, found in read_each(files, read, load, ahead=64) for each in tracked(found, "Loading")
         )
-        Landing(writer, load, exchange, replace=replace).land(deliveries)
+        Landing(writer, load, exchange, simulated, replace=replace).land(deliveries)
     return load
 
 

@@ -19,7 +19,10 @@ if sys.platform == "darwin":
 
 
 # Imported when first asked for, so that `import foldhouse` stays quick.
-_PUBLIC = {"check_leaks": "foldhouse.expectations.feature_files.any_function:check_leaks"}
+_PUBLIC = {
+    "check_leaks": "foldhouse.expectations.feature_files.any_function:check_leaks",
+    "open": "foldhouse.lab.opening:open",
+}
 
 
 def __getattr__(name: str) -> object:

@@ -60,6 +60,11 @@ class Workspace:
         return self.root / "expectations"
 
     @property
+    def models(self) -> Path:
+        """The estimator objects that runs were given."""
+        return self.root / "models"
+
+    @property
     def reports(self) -> Path:
         return self.root / "reports"
 

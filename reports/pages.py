@@ -20,8 +20,12 @@ TEMPLATES = Path(__file__).parent / "templates"
 
 def write_page(path: Path, template: str, **values: Any) -> Path:
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(_environment().get_template(template).render(**values), encoding="utf-8")
+    path.write_text(rendered(template, **values), encoding="utf-8")
     return path
+
+
+def rendered(template: str, **values: Any) -> str:
+    return _environment().get_template(template).render(**values)
 
 
 def records(result: Connection) -> list[dict[str, Any]]:

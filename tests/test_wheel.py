@@ -5,7 +5,7 @@ import zipfile
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
-FOLDERS = ("foldhouse", "cli", "expectations", "flows", "ml", "models_dbt", "reports", "warehouse")
+FOLDERS = ("foldhouse", "cli", "expectations", "flows", "lab", "ml", "models_dbt", "reports", "warehouse")
 
 
 def test_the_wheel_holds_every_source_file_under_one_import_name(tmp_path):

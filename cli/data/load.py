@@ -170,6 +170,10 @@ def table(
 def finish(load: "Load") -> None:
     """Print what a load did, and fail if any file was refused."""
     print_load(load)
+    raise_if_refused(load)
+
+
+def raise_if_refused(load: "Load") -> None:
     if load.errors:
         raise InputError("\n".join([f"{len(load.errors)} refused, and the rest loaded:", *load.errors]))
 
@@ -184,17 +188,21 @@ def print_load(load: "Load") -> None:
         rows.append([f"all {len(done)}", *totals, None, None])
     if rows:
         print_rows([load.kind, "added", "replaced", "unchanged", "first", "last"], rows)
-    subjects: dict[str, list[str]] = {}
-    for entry in done:
-        if entry.note:
-            subjects.setdefault(entry.note, []).append(str(entry.subject))
-    for note in list(subjects)[:LISTED]:
-        print(f"{some_of(subjects[note], 6)}: {note}", file=sys.stderr)
-    for move in load.doubtful[:LISTED]:
-        print(move.message, file=sys.stderr)
-    if more := len(load.doubtful[LISTED:]):
-        print(f"... and {more:,} more doubtful moves in the report.", file=sys.stderr)
+    for remark in remarks_on(load):
+        print(remark, file=sys.stderr)
     if load.report:
         print(f"Report: {load.report}\nTo take it back: foldhouse undo {load.load_id}", file=sys.stderr)
     else:
         print("Nothing changed, so the warehouse was not written.", file=sys.stderr)
+
+
+def remarks_on(load: "Load") -> list[str]:
+    subjects: dict[str, list[str]] = {}
+    for entry in load.entries:
+        if entry.note and not entry.error:
+            subjects.setdefault(entry.note, []).append(str(entry.subject))
+    remarks = [f"{some_of(subjects[note], 6)}: {note}" for note in list(subjects)[:LISTED]]
+    remarks += [move.message for move in load.doubtful[:LISTED]]
+    if more := len(load.doubtful[LISTED:]):
+        remarks.append(f"... and {more:,} more doubtful moves in the report.")
+    return remarks

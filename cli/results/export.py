@@ -35,7 +35,7 @@ def export(
         list[str] | None,
         typer.Option("--view", help="Repeatable. [default: every view with rows for the run]"),
     ] = None,
-) -> None:
+) -> Path:
     """Write a run's views to CSV or Parquet files, or to one workbook."""
     from foldhouse.reports.reader import reading
     from foldhouse.warehouse.build.renewal import renew_views
@@ -68,3 +68,4 @@ def export(
             place.mkdir(parents=True, exist_ok=True)
             written = (files.write_parquet if style is FileFormat.parquet else files.write_csv)(tables, place)
     print(f"Wrote {', '.join(written)} to {place}")
+    return place

@@ -31,7 +31,7 @@ def report(
             "--data-docs", help="Also write Great Expectations' own pages, which load from the web."
         ),
     ] = False,
-) -> None:
+) -> Path:
     """Write a run's pages again, with no retraining."""
     from foldhouse.reports.run_list import write_run_list
     from foldhouse.warehouse.build.renewal import renew_views
@@ -52,6 +52,7 @@ def report(
     print(f"All runs: {write_run_list(workspace)}")
     if show and not webbrowser.open(page.as_uri()):
         print("No browser could be opened here. Open the file yourself.")
+    return page
 
 
 def _rewrite(workspace: Workspace, run_id: str, tickers: list[str], data_docs: bool) -> Path:

@@ -1,7 +1,7 @@
 """foldhouse calibrate"""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -34,7 +34,7 @@ def calibrate(
     jobs: Annotated[
         int | None, typer.Option(min=1, max=1024, help="Worker processes. [default: one a core]")
     ] = None,
-) -> None:
+) -> Sequence[Any]:
     """Measure the verdicts' false alarms and power in simulated worlds. Your warehouse is not touched."""
     from foldhouse.flows import calibration
     from foldhouse.ml.calibration.worlds import WORLDS
@@ -56,6 +56,7 @@ def calibrate(
         _print_false_alarms(without_skill, markets)
     if with_skill := [result for result in results if result.edge is not None]:
         _print_power(with_skill)
+    return results
 
 
 def _print_false_alarms(results: Sequence["Result"], markets: int) -> None:

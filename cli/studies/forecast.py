@@ -1,7 +1,7 @@
 """foldhouse forecast"""
 
 import sys
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -10,6 +10,10 @@ from foldhouse.cli.studies import options
 from foldhouse.errors import InputError
 from foldhouse.workspace import Workspace
 
+if TYPE_CHECKING:
+    from foldhouse.settings.daily import DailySettings
+
+LONGEST_PATH = 250
 COLUMNS = "model, y_pred, price, price_lower, price_upper, p_up, n, hit_rate, majority_rate, r2_oos"
 MOST_TABLES = 2
 BLOCKS = "▁▂▃▄▅▆▇█"
@@ -23,7 +27,7 @@ def forecast(
     end: options.End = None,
     horizons: options.Horizons = None,
     path: Annotated[
-        int | None, typer.Option(min=1, max=250, metavar="DAYS", help="Also draw a recursive path.")
+        int | None, typer.Option(min=1, max=LONGEST_PATH, metavar="DAYS", help="Also draw a recursive path.")
     ] = None,
     seed: options.Seed = None,
     preset: options.Preset = None,
@@ -33,9 +37,19 @@ def forecast(
 ) -> None:
     """Forecast the next trading day, beside each model's walk-forward record."""
     from foldhouse.cli.studies.summary import print_caveats, print_notes
-    from foldhouse.flows.studies import run_study
 
     workspace, settings = workspace_of(context), options.given_settings(context, "daily").daily
+    run_id = run_with_paths(workspace, settings, path)
+    print_caveats(workspace, run_id)
+    _print_forecasts(workspace, run_id, settings.seed)
+    if path:
+        _print_paths(workspace, run_id)
+    print_notes(workspace, run_id)
+
+
+def run_with_paths(workspace: Workspace, settings: "DailySettings", path: int | None) -> str:
+    from foldhouse.flows.studies import run_study
+
     if settings.target == "volatility":
         raise InputError("`forecast` gives prices. `foldhouse run volatility` ends with the next volatility.")
     if path and (settings.market or settings.target == "excess"):
@@ -45,14 +59,11 @@ def forecast(
     if path and 1 not in settings.horizons:
         raise InputError("--path steps a day at a time, so it needs --horizon 1.")
     run_id = run_study(workspace, settings)
-    print_caveats(workspace, run_id)
-    _print_forecasts(workspace, run_id, settings.seed)
     if path:
         from foldhouse.flows.studies.daily.illustration import draw_paths
 
         draw_paths(workspace, run_id, path)
-        _print_paths(workspace, run_id)
-    print_notes(workspace, run_id)
+    return run_id
 
 
 def _print_forecasts(workspace: Workspace, run_id: str, seed: int) -> None:

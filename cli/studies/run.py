@@ -3,14 +3,19 @@
 import pkgutil
 import sys
 from inspect import Parameter, Signature
-from typing import Annotated, Any, get_origin
+from typing import TYPE_CHECKING, Annotated, Any, get_origin
 
 import typer
 from typer.core import TyperGroup
 
 from foldhouse.cli.console import workspace_of
 from foldhouse.cli.studies import options
+from foldhouse.errors import InputError
 from foldhouse.studies import STUDIES
+from foldhouse.workspace import Workspace
+
+if TYPE_CHECKING:
+    from foldhouse.settings.loading import Settings
 
 FETCH = Annotated[bool, typer.Option("--fetch", help="First fetch the data that it lacks.")]
 
@@ -41,10 +46,8 @@ def _command(name: str) -> Any:
         from foldhouse.flows.studies import run_study
 
         workspace, settings = workspace_of(context), options.given_settings(context, name)
-        for failure in (
-            pkgutil.resolve_name(entry.fetch)(workspace, settings) if fetch and entry.fetch else ()
-        ):
-            print(failure, file=sys.stderr)
+        if fetch:
+            fetch_for(workspace, name, settings)
         print_run(workspace, run_study(workspace, getattr(settings, name)))
 
     kinds = {
@@ -63,6 +66,13 @@ def _command(name: str) -> Any:
     single = typer.Typer(add_completion=False, rich_markup_mode=None)
     single.command(name, help=entry.question)(run)
     return typer.main.get_command(single)
+
+
+def fetch_for(workspace: Workspace, study: str, settings: "Settings") -> None:
+    if not (fetch := STUDIES[study].fetch):
+        raise InputError(f"The {study} study does not fetch its own data. Fetch or load that first.")
+    for failure in pkgutil.resolve_name(fetch)(workspace, settings):
+        print(failure, file=sys.stderr)
 
 
 def _option(flag: str, text: str, is_list: bool) -> object:

@@ -1,7 +1,7 @@
 """foldhouse status"""
 
 import shutil
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import typer
 
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 LAST_RUNS, LAST_FAILURES, LONGEST_REASON = 8, 5, 300
 
 
-def status(context: typer.Context) -> None:
+def status(context: typer.Context) -> list[Any]:
     """Show how fresh the data is, the last runs, their failures and the disk in use."""
     from foldhouse.warehouse.db import journal
     from foldhouse.warehouse.results.status import live_summary, outcomes
@@ -32,8 +32,9 @@ def status(context: typer.Context) -> None:
             print_lines([f"In the inbox, not loaded: {some_of([file.name for file in waiting], 6)}"])
         for kind, count, late, newest in live_summary(connection):
             print(f"Live record: {counted(count, kind)}, {late:,} of them late, the newest for {newest}")
-        _print_runs(outcomes(connection, under_way))
+        _print_runs(runs := outcomes(connection, under_way))
     _print_disk_use(workspace)
+    return runs
 
 
 def _print_freshness(connection: "Connection") -> None:

@@ -3,10 +3,12 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
 from contextlib import contextmanager
+from types import ModuleType
 from typing import Any
 
 from foldhouse.errors import TransientError
@@ -19,9 +21,12 @@ class _Pool(ProcessPoolExecutor):
     def submit(self, work: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> Future[Any]:
         # A worker starts inside this call and inherits the mask, which covers the seconds of its imports too.
         mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        # It would also run the user's script again, from which no job needs anything.
+        script, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
         try:
             return super().submit(work, *arguments, **keywords)
         finally:
+            sys.modules["__main__"] = script
             signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
 

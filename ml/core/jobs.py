@@ -21,6 +21,10 @@ class Job:
         return False
 
     @property
+    def is_cacheable(self) -> bool:
+        return True
+
+    @property
     def key(self) -> str:
         """A hash of all that the result depends on."""
         return digest(type(self).__name__, *vars(self).values())
@@ -51,10 +55,11 @@ class FanOut:
 
         def cached(name: Name) -> Chain:
             job = jobs[name]()
-            found[name] = self.cache.get(key := job.key)
+            cache = self.cache if job.is_cacheable else FoldCache()
+            found[name] = cache.get(key := job.key)
             if found[name] is None:
                 found[name] = yield job
-                self.cache.put(key, found[name])
+                cache.put(key, found[name])
 
         self.execute([cached(name) for name in jobs])
         return found

@@ -1,6 +1,5 @@
 """Every model by name, and the recipe that builds one on any worker."""
 
-import hashlib
 import inspect
 import pkgutil
 from collections.abc import Sequence
@@ -63,6 +62,11 @@ class Recipe:
     def kind(self) -> Kind:
         return "user" if self.code else MODELS[self.name].kind
 
+    @property
+    def is_cacheable(self) -> bool:
+        """Baselines are quicker to fit than to read back."""
+        return self.code.is_cacheable if self.code else self.kind != "baseline"
+
     def takes_gpu(self) -> bool:
         return self.kind == "network" and (
             self.device == "cuda" or (self.device == "auto" and gpu.is_usable())
@@ -80,9 +84,7 @@ class Recipe:
     def identity(self) -> str:
         """What this model's forecasts depend on, besides its rows: a seed counts only where one is used."""
         if self.code:
-            return (
-                f"{self.name} {hashlib.sha256(self.code.source).hexdigest()} {self.seed} {self.price_target}"
-            )
+            return f"{self.code.identity} {self.seed} {self.price_target}"
         tune = self.tune if hasattr(self._class(), "suggest") else 0
         price_target = self.price_target and self.kind != "baseline"
         return f"{self.name} {self._arguments() | {'device': None}} {tune} {price_target}"

@@ -50,8 +50,7 @@ class Training:
 
     def __init__(self, layout: Layout, recipe: Recipe, cache: FoldCache) -> None:
         self.layout, self.recipe = layout, recipe
-        # Baselines are quicker to fit than to read back, and a user's file may import code that no hash sees.
-        self.cache = FoldCache() if recipe.kind in ("baseline", "user") else cache
+        self.cache = cache if recipe.is_cacheable else FoldCache()
         self.fits = [Fit(recipe, fold, layout.rows_to_forecast(fold)) for fold in layout.folds]
         self.results: dict[int, Fitted] = {}
         self.reused = 0  # the folds that needed no fit

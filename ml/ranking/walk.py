@@ -44,6 +44,10 @@ class Fit(Job):
         return self.entrant.name == "mlp" and (device == "cuda" or (device == "auto" and gpu.is_usable()))
 
     @property
+    def is_cacheable(self) -> bool:
+        return not self.entrant.recipe or self.entrant.recipe.is_cacheable
+
+    @property
     def key(self) -> str:
         fold = self.fold
         return digest(

@@ -129,6 +129,7 @@ def _kept_files(workspace: Workspace) -> list[Path]:
         workspace.settings_file,
         workspace.features,
         workspace.expectations,
+        workspace.models,
         workspace.live,
         workspace.frozen_rows(""),
     ]

@@ -1,7 +1,9 @@
-"""A user's scikit-learn-style estimator, named as my_model.py:MyModel."""
+"""A user's scikit-learn-style estimator, named as my_model.py:MyModel, or an object that was saved as a pickle."""
 
 import copy
+import hashlib
 import inspect
+import pickle
 import random
 import sys
 from contextlib import AbstractContextManager
@@ -16,6 +18,15 @@ from foldhouse.ml.core.sample import FloatArray, Model, Sample
 from foldhouse.ml.daily.models.direction import DirectionModel
 from foldhouse.user_code import blamed, module_of
 
+SAVED = ".pickle"
+# How the name of a saved object ends if all its code is that of installed libraries.
+OF_LIBRARIES = f".libraries{SAVED}"
+
+
+def reference_to(file: Path, name: str) -> str:
+    """How a saved object is named among the models, where a comma would end it."""
+    return f"{str(file).replace(',', '%2C')}:{name}"
+
 
 @dataclass(frozen=True)
 class UserCode:
@@ -28,20 +39,43 @@ class UserCode:
     @classmethod
     def read(cls, reference: str) -> Self:
         path, _, attribute = reference.rpartition(":")
-        if not path.endswith(".py") or not attribute.isidentifier():
+        if not path.endswith((".py", SAVED)) or not attribute.isidentifier():
             raise InputError(f"Model {reference}: name your own model as FILE.py:ClassName.")
-        file = Path(path).expanduser().resolve()
+        file = Path(path.replace("%2C", ",")).expanduser().resolve()
         if not file.is_file():
             raise InputError(f"Model {reference}: there is no file {file}.")
         return cls(str(file), attribute, file.read_bytes())
 
+    @property
+    def identity(self) -> str:
+        """A saved object is the same trial under any name."""
+        content = hashlib.sha256(self.source).hexdigest()
+        return content if self.is_saved else f"{self.attribute} {content}"
+
+    @property
+    def is_saved(self) -> bool:
+        return self.path.endswith(SAVED)
+
+    @property
+    def is_cacheable(self) -> bool:
+        """A user's own code may import modules, or read files, that no hash sees."""
+        return self.path.endswith(OF_LIBRARIES)
+
+    @property
+    def place(self) -> str:
+        return "models" if self.is_saved else self.path
+
     def build(self, seed: int) -> Model:
         with self.blamed():
-            found = getattr(module_of(self.path, self.source), self.attribute, None)
+            if self.is_saved:
+                found = pickle.loads(self.source)
+            else:
+                found = getattr(module_of(self.path, self.source), self.attribute, None)
             if found is None:
                 raise InputError(f"{self.path} defines no {self.attribute}.")
             _seed_globals(seed)
-            estimator = found() if callable(found) else copy.deepcopy(found)
+            makes_one = isinstance(found, type) or (callable(found) and not hasattr(found, "fit"))
+            estimator = found() if makes_one else copy.deepcopy(found)
             if not (hasattr(estimator, "fit") and hasattr(estimator, "predict")):
                 raise InputError(f"{self.path}: {self.attribute} needs the methods fit(X, y) and predict(X).")
             _seed_estimator(estimator, seed)
@@ -49,13 +83,13 @@ class UserCode:
         return (UserClassifier if classifies else UserRegressor)(self, estimator)
 
     def blamed(self) -> AbstractContextManager[None]:
-        return blamed(self.path, self.attribute)
+        return blamed(self.path, self.attribute, self.place)
 
     def checked(self, values: Any, test: Sample) -> FloatArray:
         forecasts = np.asarray(values, dtype=np.float64).ravel()
         if len(forecasts) != len(test) or not np.isfinite(forecasts).all():
             raise InputError(
-                f"{self.path}: {self.attribute} gave {np.isfinite(forecasts).sum()} finite numbers for "
+                f"{self.place}: {self.attribute} gave {np.isfinite(forecasts).sum()} finite numbers for "
                 f"{len(test)} rows. It must give one for each."
             )
         return forecasts

@@ -11,7 +11,7 @@ from foldhouse.errors import InputError
 from foldhouse.warehouse.ingest.files.synonyms import DATE_NAMES
 from foldhouse.warehouse.ingest.macro import Observation, from_spans, series_name
 from foldhouse.warehouse.ingest.tables.columns import Column
-from foldhouse.warehouse.ingest.tables.folders import name_of
+from foldhouse.warehouse.ingest.tables.folders import name_of, subject_of
 from foldhouse.warehouse.ingest.tables.options import ReadOptions
 from foldhouse.warehouse.ingest.tables.table import LINE, read_table
 
@@ -31,7 +31,7 @@ def read_macro(path: Path, options: ReadOptions, series: str | None = None) -> d
     headers = [name for name in table.column_names if name not in (LINE, *(c.name for c in COLUMNS))]
     found: dict[str, list[Observation]] = {}
     for header in ["value"] if "value" in table.column_names else headers:
-        for name, observations in _read_rows(path, table, header).items():
+        for name, observations in _read_rows(path, table, header, series).items():
             found.setdefault(name, []).extend(observations)
     found = {name: rows for name, rows in found.items() if any(row.value is not None for row in rows)}
     if not found:
@@ -43,13 +43,13 @@ def read_macro(path: Path, options: ReadOptions, series: str | None = None) -> d
     return {series_name(series or name): rows for name, rows in found.items()}
 
 
-def _read_rows(path: Path, table: pa.Table, header: str) -> dict[str, list[Observation]]:
+def _read_rows(path: Path, table: pa.Table, header: str, given: str | None) -> dict[str, list[Observation]]:
     name, vintage = _read_header(path, header)
     if "series" in table.column_names and table["series"].null_count < len(table):
         names = pc.fill_null(table["series"], name)
         parts = {each: table.filter(pc.equal(names, each)) for each in pc.unique(names).to_pylist()}
     else:
-        parts = {name: table}
+        parts = {subject_of(path, "series") if header == "value" and not given else name: table}
     return {series_name(each): _observations(path, part, header, vintage) for each, part in parts.items()}
 
 

@@ -19,7 +19,7 @@ from foldhouse.warehouse.ingest.files.synonyms import (
     VOLUME,
 )
 from foldhouse.warehouse.ingest.tables.columns import Column
-from foldhouse.warehouse.ingest.tables.folders import name_of
+from foldhouse.warehouse.ingest.tables.folders import subject_of
 from foldhouse.warehouse.ingest.tables.mixed_rows import refuse_mixed_rows
 from foldhouse.warehouse.ingest.tables.options import ReadOptions
 from foldhouse.warehouse.ingest.tables.reading import Reading
@@ -101,7 +101,7 @@ def with_tickers(table: pa.Table, path: Path, ticker: str | None) -> pa.Table:
     """Name each row's ticker: the one given, else the symbol column, else the file's name."""
     has_symbols = "ticker" in table.column_names and table["ticker"].null_count < len(table)
     if not has_symbols:
-        return _named(table, ticker_name(ticker or name_of(path)))
+        return _named(table, ticker_name(ticker or subject_of(path, "ticker")))
     written = pc.unique(table["ticker"]).drop_null()
     names = [ticker_name(symbol) for symbol in written.to_pylist()]
     if len(set(names)) == 1:

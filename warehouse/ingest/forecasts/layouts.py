@@ -15,9 +15,9 @@ from foldhouse.settings.score import Dated
 from foldhouse.warehouse.ingest.files.synonyms import DATE_NAMES, TICKER_NAMES
 from foldhouse.warehouse.ingest.files.wide_headers import date_positions
 from foldhouse.warehouse.ingest.forecasts.given import VALUES
-from foldhouse.warehouse.ingest.tables.cells import cells_of
 from foldhouse.warehouse.ingest.tables.columns import UNNAMED, Column, locate, plain
-from foldhouse.warehouse.ingest.tables.layout import Cells, Wanted
+from foldhouse.warehouse.ingest.tables.frames import Frame, table_of
+from foldhouse.warehouse.ingest.tables.layout import Cells
 from foldhouse.warehouse.ingest.tables.options import ReadOptions
 from foldhouse.warehouse.ingest.tables.table import is_prose, open_table, read_columns
 from foldhouse.warehouse.ingest.tables.values import read_values
@@ -141,30 +141,17 @@ def _open(source: Path | pd.DataFrame, path: Path, options: ReadOptions) -> Cell
     if isinstance(source, Path):
         return open_table(source, COLUMNS, options, or_tickers=True)
     names = ["_".join(map(str, name)) if isinstance(name, tuple) else str(name) for name in source.columns]
-    frame = source.set_axis(names, axis=1)
-    # An index of row numbers says nothing; any other holds dates or tickers.
-    if any(frame.index.names) or not pd.api.types.is_integer_dtype(frame.index):
-        levels = frame.index.to_frame(index=False)
-        levels.columns = [_level_name(frame.index.get_level_values(at)) for at in range(frame.index.nlevels)]
-        frame = pd.concat(
-            [levels.drop(columns=frame.columns, errors="ignore"), frame.reset_index(drop=True)], axis=1
-        )
-    try:
-        columns = [pa.array(frame.iloc[:, at], from_pandas=True) for at in range(frame.shape[1])]
-    except pa.ArrowException as error:
-        raise InputError(f"{path} has a column of mixed types ({error}). Give each one type.") from None
-    wanted = Wanted(COLUMNS, options.headers, or_tickers=True)
-    return cells_of(path, pa.table(columns, names=list(frame.columns)), wanted)
+    levels = [_level_name(source.index.get_level_values(at)) for at in range(source.index.nlevels)]
+    frame = Frame.of(table_of(source.set_axis(names, axis=1).rename_axis(levels)), str(path))
+    return open_table(frame, COLUMNS, options, or_tickers=True)
 
 
-def _level_name(level: pd.Index) -> str:
-    """A level that holds dates is the date, whatever it is called. One with no name otherwise holds tickers."""
-    name = str(level.name or "")
-    if level.inferred_type in ("datetime64", "datetime", "date") or (
-        not name and level.astype(str).str.match(r"\d{4}-").all()
-    ):
-        return name if any(column.answers_to(name) for column in COLUMNS) else "date"
-    return name or "ticker"
+def _level_name(level: pd.Index) -> object:
+    """A level that holds dates is the date, whatever it is called."""
+    is_known = any(column.answers_to(str(level.name)) for column in COLUMNS)
+    return (
+        "date" if level.inferred_type in ("datetime64", "datetime", "date") and not is_known else level.name
+    )
 
 
 def _with_numbers(cells: Cells, positions: list[int]) -> Cells:

@@ -14,6 +14,7 @@ from foldhouse.warehouse.ingest.files.prices import with_tickers
 from foldhouse.warehouse.ingest.forecasts.given import VALUES, Given
 from foldhouse.warehouse.ingest.forecasts.layouts import DATED_BY, Table, read_layout
 from foldhouse.warehouse.ingest.tables.columns import plain
+from foldhouse.warehouse.ingest.tables.frames import UNNAMED_FRAME
 from foldhouse.warehouse.ingest.tables.options import ReadOptions
 from foldhouse.warehouse.ingest.tables.table import LINE
 from foldhouse.warehouse.tickers import ticker_name
@@ -23,7 +24,7 @@ log = logging.getLogger(__name__)
 MOST_MODELS, MOST_CELLS, LONGEST_NAME, LONGEST_HORIZON = 5000, 200_000_000, 100, 252
 CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 KEY = ["ticker", "horizon", "date"]
-FRAME = Path("DataFrame")
+FRAME = Path(UNNAMED_FRAME)
 # Qlib writes 600096.SS as SH600096.
 QLIB_PREFIXES = {".SS": "SH", ".SH": "SH", ".SZ": "SZ", ".BJ": "BJ"}
 

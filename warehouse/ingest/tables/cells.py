@@ -16,6 +16,7 @@ from foldhouse.errors import InputError
 from foldhouse.warehouse.ingest.files.archives import is_archive, seekable
 from foldhouse.warehouse.ingest.tables.delimited import read_delimited
 from foldhouse.warehouse.ingest.tables.folders import tables_in_archive
+from foldhouse.warehouse.ingest.tables.frames import Frame
 from foldhouse.warehouse.ingest.tables.layout import (
     HEAD_ROWS,
     Cells,
@@ -31,6 +32,8 @@ MAX_PARQUET_ROWS = 50_000_000
 
 
 def read_cells(path: Path, wanted: Wanted, options: ReadOptions) -> Cells:
+    if isinstance(path, Frame):
+        return cells_of(path, path.table, wanted)
     suffix = path.suffix.lower()
     if suffix in (".parquet", ".pq"):
         return _read_parquet(path, wanted)

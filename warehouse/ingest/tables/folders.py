@@ -9,6 +9,7 @@ from pathlib import Path
 
 from foldhouse.errors import InputError
 from foldhouse.warehouse.ingest.files.archives import archive_of, is_archive, members_of
+from foldhouse.warehouse.ingest.tables.frames import UNNAMED_FRAME, Frame
 from foldhouse.wording import some_of
 from foldhouse.workspace import CLUTTER
 
@@ -24,7 +25,11 @@ FILE_ENDING = re.compile(
 def find_files(paths: Iterable[Path], suffixes: Sequence[str] = SUFFIXES) -> list[Path]:
     """The files named, and the tables in the folders and ZIPs named, in order of name."""
     files: list[Path] = []
-    for path in (Path(path).expanduser() for path in paths):
+    for given in paths:
+        if isinstance(given, Frame):
+            files.append(given)
+            continue
+        path = Path(given).expanduser()
         if not path.exists() and not archive_of(path):
             raise InputError(f"{path} does not exist.")
         found = _tables_in(path, tuple(suffixes)) if path.is_dir() else [path]
@@ -37,7 +42,16 @@ def find_files(paths: Iterable[Path], suffixes: Sequence[str] = SUFFIXES) -> lis
 
 
 def name_of(path: Path) -> str:
-    return FILE_ENDING.sub("", path.name, count=1)
+    return str(path) if isinstance(path, Frame) else FILE_ENDING.sub("", path.name, count=1)
+
+
+def subject_of(path: Path, what: str) -> str:
+    """The ticker or series of a table that has no column for it."""
+    if isinstance(path, Frame) and str(path).startswith(UNNAMED_FRAME):
+        raise InputError(
+            f"{path} does not say which {what} it holds. Add a {what} column, or pass --{what} NAME."
+        )
+    return name_of(path)
 
 
 def tables_in_archive(archive: Path, suffixes: Sequence[str] = SUFFIXES) -> list[Path]:

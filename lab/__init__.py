@@ -1,0 +1,1 @@
+"""`foldhouse.open`: the commands as methods, for notebooks and scripts."""
