@@ -16,6 +16,7 @@ from foldhouse.errors import InputError
 from foldhouse.progress import tracked
 from foldhouse.reports.pages import SQL
 from foldhouse.warehouse.db.batches import batches_of_run, bounded_memory
+from foldhouse.warehouse.db.database import without_progress_bar
 from foldhouse.warehouse.results import kept
 from foldhouse.warehouse.results.runs import stored_run
 from foldhouse.warehouse.store import Connection, connect, quote_text
@@ -95,10 +96,9 @@ class Reader:
         # A warehouse whose first build the gate stopped has no staging.
         is_staged = warehouse.sql("from duckdb_schemas() where schema_name = 'staging'").fetchall()
         path = "memory.metrics,warehouse.results,warehouse.raw" + (",warehouse.staging" if is_staged else "")
-        self._one_run = warehouse.cursor()
+        self._one_run = without_progress_bar(warehouse.cursor())
         self._one_run.execute(
-            "create schema memory.metrics; set TimeZone = 'UTC'; set enable_progress_bar = false; "
-            f"set search_path = '{path}'"
+            f"create schema memory.metrics; set TimeZone = 'UTC'; set search_path = '{path}'"
         )
 
     def answer(self, query: Query) -> duckdb.DuckDBPyRelation:

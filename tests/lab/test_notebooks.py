@@ -12,6 +12,7 @@ CHECKS = {
     "your_own_model": """
 verdicts = run.verdicts.set_index(["ticker", "model"]).magnitude
 assert verdicts["PLANTED", "Carry"] == "skill" and "skill" not in set(verdicts["NOISE"]), verdicts
+assert not run.verdicts.too_good_to_be_true.any()
 assert not foldhouse.check_leaks(make_features, lab.sql("select ticker, date, close from raw.daily_bars")).passed
 """,
     "rank_stocks": """

@@ -1,6 +1,7 @@
 """Open DuckDB as every part of Foldhouse does, and write names and text into SQL."""
 
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 from uuid import uuid4
 
@@ -26,9 +27,16 @@ def open_database(path: Path | str = ":memory:", spill_in: Path | None = None) -
     connection = duckdb.connect(path, config=CONFIG)
     # An as-of join that is wrongly thought small would become a nested loop, and take minutes for seconds.
     connection.execute(
-        "set global TimeZone = 'UTC'; set enable_progress_bar = false; set asof_loop_join_threshold = 0; "
+        "set global TimeZone = 'UTC'; set asof_loop_join_threshold = 0; "
         f"set temp_directory = {quote_text(parent / f'.spill-{uuid4().hex}')}"
     )
+    return without_progress_bar(connection)
+
+
+def without_progress_bar(connection: Connection) -> Connection:
+    """In a notebook that lacks ipywidgets DuckDB draws none, and refuses the setting."""
+    with suppress(duckdb.InvalidInputException):
+        connection.execute("set enable_progress_bar = false")
     return connection
 
 
