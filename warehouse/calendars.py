@@ -109,6 +109,11 @@ def sessions_of(exchange: str, first: date, last: date) -> Sessions:
     )
 
 
+def days_between(exchange: str, first: date, last: date) -> Days:
+    days = sessions_of(exchange, first, last).days
+    return days[(days >= np.datetime64(first)) & (days <= np.datetime64(last))]
+
+
 @lru_cache(maxsize=32)
 def _sessions(exchange: str, first: date, last: date) -> Sessions:
     from exchange_calendars.calendar_utils import global_calendar_dispatcher

@@ -18,7 +18,7 @@ class StockMarket:
     """Each stock has a slow drift of its own, which past returns reveal. With a `drift` of 0 nothing can be ranked."""
 
     stocks: int = 80
-    drift: float = 0.0012  # its standard deviation over stocks, a day
+    drift: float = 0.0007  # its standard deviation over stocks, a day
     seed: int = 0
     prefix: str = "SIM"
 

@@ -7,6 +7,7 @@ import pandas as pd
 import pyarrow.parquet as pq
 
 from benchmarks.common.markets import random_bars
+from benchmarks.ranking_scale import write_market
 from foldhouse.flows.studies.minute.study import simulated_bars
 from foldhouse.ml.minute.simulation import MinuteMarket
 from tests.revenue.filings import Filing, fact, write_quarter
@@ -16,6 +17,7 @@ PRICE_FOLDERS = ("prices", "my_prices", "downloads")
 
 def write_example_files(folder):
     _write_prices(folder)
+    write_market(folder, 40, date(2012, 1, 1), date(2018, 12, 31))
     minutes = simulated_bars("SPY", MinuteMarket(), date(2024, 9, 3), date(2024, 9, 6))
     pq.write_table(minutes, folder / "SPY_1min.parquet")
     _write_vintages(folder / "alfredgraph.csv")

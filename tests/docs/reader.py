@@ -144,7 +144,7 @@ class Reader:
         if arguments[0] == "sql":
             heading_lines = 1 if "--format" in arguments else 2
             assert len(outcome.out.splitlines()) > heading_lines, f"no rows from {arguments[1:]}"
-        if arguments[0] in ("build", "forecast") or arguments[:2] == ("run", "daily"):
+        if arguments[0] in ("build", "forecast") or arguments[:2] in (("run", "daily"), ("run", "ranking")):
             self.has_unbuilt_features = False
 
 

@@ -1,7 +1,6 @@
 import shutil
 from datetime import date
 
-import numpy as np
 import pandas as pd
 import pytest
 
@@ -10,7 +9,7 @@ from foldhouse.cli.main import app
 from foldhouse.flows.studies import run_afresh
 from foldhouse.ml.ranking.simulation import StockMarket
 from foldhouse.settings.ranking import RankingSettings
-from foldhouse.warehouse.calendars import sessions_of
+from foldhouse.warehouse.calendars import days_between
 from foldhouse.workspace import Workspace
 
 FIRST, LAST = date(2014, 1, 1), date(2018, 12, 31)
@@ -23,9 +22,7 @@ SETTINGS = RankingSettings(
 @pytest.fixture(scope="session")
 def stock_market():
     """Simulated bars and members. SIM001 is halted across two month ends, and SIM002 to SIM005 join late."""
-    days = sessions_of("XNYS", FIRST, LAST).days
-    days = days[(days >= np.datetime64(FIRST)) & (days <= np.datetime64(LAST))]
-    bars, members = StockMarket(stocks=40, drift=0.0015).simulate(days)
+    bars, members = StockMarket(stocks=40, drift=0.0015).simulate(days_between("XNYS", FIRST, LAST))
     members.loc[2:5, "start"] = pd.Timestamp("2017-03-15")
     members = members[~(members["start"] > members["end"])]
     members.loc[members.index[:24], "sector"] = "Energy"

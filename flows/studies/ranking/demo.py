@@ -3,12 +3,11 @@
 import logging
 from datetime import date
 
-import numpy as np
 import pyarrow as pa
 
 from foldhouse.flows import undo
 from foldhouse.ml.ranking.simulation import StockMarket
-from foldhouse.warehouse.calendars import NEW_YORK, sessions_of
+from foldhouse.warehouse.calendars import NEW_YORK, days_between
 from foldhouse.warehouse.ingest.bars.landing import land_bars
 from foldhouse.warehouse.ingest.ledger import Load
 from foldhouse.warehouse.ingest.universe import Spell, land_universe
@@ -25,8 +24,7 @@ def load_market(
     workspace: Workspace, market: StockMarket = MARKET, first: date = FIRST_DAY, last: date = LAST_DAY
 ) -> None:
     log.info("Loading %d SIMULATED stocks, with planted momentum and delistings", market.stocks)
-    days = sessions_of(NEW_YORK, first, last).days
-    bars, members = market.simulate(days[(days >= np.datetime64(first)) & (days <= np.datetime64(last))])
+    bars, members = market.simulate(days_between(NEW_YORK, first, last))
     dated = {name: members[name].astype("date32[pyarrow]") for name in ("start", "end")}
     spells = [
         Spell(row["ticker"], row["start"], row["end"], row["sector"], None, row["delisting_return"])
