@@ -34,3 +34,5 @@ deployments:
     entrypoint: foldhouse.flows.deployments.minute_study
   - <<: *common
     entrypoint: foldhouse.flows.deployments.decomposition_study
+  - <<: *common
+    entrypoint: foldhouse.flows.deployments.ranking_study

@@ -1,4 +1,4 @@
-"""The [schedule] section. What the scheduled runs study is set in [daily] and [revenue]."""
+"""The [schedule] section. What the scheduled runs study is set in each study's section."""
 
 from datetime import datetime
 from zoneinfo import ZoneInfo
@@ -14,11 +14,12 @@ class ScheduleSettings(Section):
     refresh: str = "30 18 * * 1-5"
     daily_study: str = "0 8 * * 6"
     revenue_study: str = "0 9 10 * *"
+    ranking_study: str = ""
     timezone: str = "America/New_York"
     fetch: bool = True
     name: str | None = Field(None, pattern=r"^[\w. -]+$")
 
-    @field_validator("refresh", "daily_study", "revenue_study")
+    @field_validator("refresh", "daily_study", "revenue_study", "ranking_study")
     @classmethod
     def is_cron(cls, line: str) -> str:
         from cronsim import CronSim, CronSimError

@@ -60,7 +60,10 @@ def test_an_old_dates_revision_displaces_nothing_and_a_row_expires(market, file)
 
 
 def test_a_value_that_a_later_file_changes_stays_in_the_past(market, file, foldhouse, query):
-    first, second = file("ticker,date,x | A,2025-06-03,1"), file("ticker,date,x | A,2025-06-03,7 | A,2025-06-04,2", "2.csv")
+    first, second = (
+        file("ticker,date,x | A,2025-06-03,1"),
+        file("ticker,date,x | A,2025-06-03,7 | A,2025-06-04,2", "2.csv"),
+    )
     load_table(market, "t", [first], lag=1)
     assert "count from now" in foldhouse("load", "table", "t", second, "--lag", 1).err
     assert seen(market) == [None, 1, 2, 2]
@@ -87,7 +90,9 @@ def test_undo_takes_back_one_load_and_a_removal(market, file, foldhouse, query):
 
 
 def test_a_cik_reaches_the_symbol_that_it_had_at_the_time(market, file, foldhouse):
-    members = file("ticker,start,end,cik | A,2020-01-02,2025-06-03,11 | A,2025-06-04,,22 | B,2020-01-02,,11", "u.csv")
+    members = file(
+        "ticker,start,end,cik | A,2020-01-02,2025-06-03,11 | A,2025-06-04,,22 | B,2020-01-02,,11", "u.csv"
+    )
     assert foldhouse("load", "universe", members).status == 0
     rows = "cik,date,x | 0000000011,2025-06-03,1 | 22,2025-06-03,9 | 22,2025-06-05,2 | 11,2025-06-06,3 | 33,2025-06-03,4"
     assert "1 have no ticker" in load_table(market, "t", [file(rows)], lag=0).entries[0].note
@@ -141,7 +146,11 @@ def test_columns_are_named_plainly_and_told_apart_by_what_they_hold(file):
         ("ticker,known_at,x | A,2025-06-03 17:00,1", [], "line 2.*no zone.*--timezone"),
         ("ticker,known_at,x | A,2025-06-03,1 | A,,2", [], "line 3.*known_at is empty"),
         ("ticker,timestamp,x | A,2025-06-03 17:00,1", ["--lag", 0], "--column known_at=timestamp"),
-        ("firm,date,x | A,2025-06-03,1 | B,2025-06-03,2", ["--lag", 1], "lines 2 and 3.*--column ticker=NAME"),
+        (
+            "firm,date,x | A,2025-06-03,1 | B,2025-06-03,2",
+            ["--lag", 1],
+            "lines 2 and 3.*--column ticker=NAME",
+        ),
         ("ticker,date,x | A,2025-06-03,1 | ,2025-06-04,2", ["--lag", 1], "line 3: ticker is empty"),
         ("cik,date,x | KO,2025-06-03,1", ["--lag", 1], "line 2: cik 'KO'"),
         ("ticker,date,x | A,2025-06-03,1 | A,2025-06-04,1o | A,2025-06-05,2", ["--lag", 1], "line 3: x '1o'"),
@@ -159,10 +168,14 @@ def test_a_bad_file_is_refused_with_its_remedy(foldhouse, workspace, file, text,
 @given(st.sets(st.tuples(st.integers(0, 5), st.integers(0, 150)), min_size=1, max_size=12), st.integers(1, 4))
 def test_each_close_has_the_newest_public_revision_of_the_newest_public_date(market, pairs, max_age):
     start = pd.Timestamp("2025-06-01", tz="UTC")
-    rows = [(start + pd.Timedelta(days=d), start + pd.Timedelta(hours=h), x) for x, (d, h) in enumerate(pairs)]
+    rows = [
+        (start + pd.Timedelta(days=d), start + pd.Timedelta(hours=h), x) for x, (d, h) in enumerate(pairs)
+    ]
     frame = pd.DataFrame(rows, columns=["date", "stated_at", "x"]).assign(entity="A")
     with writing(market) as draft:
-        land_table(draft.connection, Load("table"), "t", TableFile("", "ticker", ["x"], [], frame), max_age, True)
+        land_table(
+            draft.connection, Load("table"), "t", TableFile("", "ticker", ["x"], [], frame), max_age, True
+        )
     expected = []
     for close in pd.date_range("2025-06-03 20:00", periods=4, tz="UTC"):
         newest = max((row for row in rows if row[1] <= close), default=None)

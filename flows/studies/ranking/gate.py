@@ -124,8 +124,8 @@ def describe_stocks(run: Run, connection: Connection, settings: RankingSettings)
         moves = counted(sum(len(listing.doubtful_moves) for listing in doubted), "large move")
         run.note(
             "doubtful_move",
-            f"{moves} of {some_of([listing.ticker for listing in doubted], 5)} could be splits or errors, and count "
-            "as no return. quality.doubtful_moves says how to settle each.",
+            f"Counted as no return, since a split or an error could be the cause: {moves} of "
+            f"{some_of([listing.ticker for listing in doubted], 5)}. quality.doubtful_moves says how to settle each.",
         )
     for listing in loaded:
         if listing.in_universe and listing.held_back:
