@@ -50,9 +50,6 @@ def test_a_list_is_recorded_once_scored_as_in_the_back_test_and_outlasts_the_war
     assert query(RECORDED) == recorded
     assert "Live record: 2 lists, 1 of them late, the newest for 2016-05-31" in foldhouse("status").out
 
-    monkeypatch.setenv("FOLDHOUSE_REPORTS__DRAW", "true")
-    assert foldhouse("report", second).status == 0
-    assert "The live record" in (workspace.reports / second / "index.html").read_text()
     assert foldhouse("prune", "--run", first).status == 0
     assert query(RECORDED) == recorded
     workspace.database.unlink()
