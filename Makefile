@@ -20,7 +20,7 @@ lint: install
 	cd .typing && ../$(BIN)/python -m mypy --config-file ../pyproject.toml -p foldhouse
 	cd .typing && ../$(BIN)/lint-imports --config ../pyproject.toml --no-cache
 	$(BIN)/python -m sqlfluff lint --processes 2 models_dbt/models
-	$(BIN)/python -m sqlfluff lint --processes 2 --templater placeholder cli expectations lab reports warehouse
+	$(BIN)/python -m sqlfluff lint --processes 2 --templater placeholder cli expectations flows lab reports warehouse
 
 install: .venv/installed
 

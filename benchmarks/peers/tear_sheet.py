@@ -23,7 +23,8 @@ STOCKS, DAYS, YEAR = 500, 4000, 252
 # A stock's close is carried to the end, so that both sides sell one that vanishes at its last close.
 SIGNAL = f"""
     with filled as (
-        select date::timestamp as date, ticker, bars.close as traded, last_value(bars.close ignore nulls) over so_far as price
+        select date::timestamp as date, ticker, bars.close as traded,
+            last_value(bars.close ignore nulls) over so_far as price
         from (select distinct date from bars order by date desc limit {DAYS + YEAR})
         cross join (select distinct ticker from bars)
         left join bars using (date, ticker)

@@ -246,7 +246,8 @@ def test_the_factors_of_another_market_give_no_alpha(run):
 
 
 def test_composite_gets_a_verdict_and_fitted_models_are_compared_with_it_on_their_test_dates(run):
-    folds = "insert into results.ranking_folds values ('1', 0, '2000-01-31', '2000-10-31', '2000-12-01', '2001-01-31', '2004-12-31', 800)"
+    days = "'2000-01-31', '2000-10-31', '2000-12-01', '2001-01-31', '2004-12-31'"
+    folds = f"insert into results.ranking_folds values ('1', 0, {days}, 800)"
     scores = {"composite": -GOOD + USELESS, "learnt": GOOD, "less_wrong": USELESS}
     with run(PAYING.outcomes, scores, before=folds) as read:
         verdicts, summary = read("verdicts").set_index("model"), read("summary").set_index("model")

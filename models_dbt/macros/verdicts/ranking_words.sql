@@ -25,9 +25,5 @@
 {%- endmacro %}
 
 {% macro doubt_of_ranking_edge() -%}
-    case
-        when denied_by = 'baseline' then 'Its own rank IC is not clearly above 0.'
-        when denied_by = 'first price' then 'With a lag of 0 it trades at the close that it ranks on, which nobody can.'
-        else {{ doubt_of_edge() }}
-    end
+    case when denied_by = 'baseline' then 'Its own rank IC is not clearly above 0.' else {{ doubt_of_edge() }} end
 {%- endmacro %}

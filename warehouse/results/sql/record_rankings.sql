@@ -8,8 +8,10 @@ with newest as (
         exit_date
     from results.ranking_outcomes
     where
-        run_id = $run_id and is_ranked and exit_date is not null
-        and decision_date = (select max(periods.decision_date) from results.ranking_periods as periods where periods.run_id = $run_id)
+        run_id = $run_id and is_ranked and exit_date is not null and decision_date = (
+            select max(periods.decision_date) from results.ranking_periods as periods
+            where periods.run_id = $run_id
+        )
 ),
 
 closes as (

@@ -27,7 +27,7 @@ levels as (
 
 wanted as (
     select * from periods
-    cross join (select distinct factor from levels)
+    cross join (select distinct factor from levels) as daily_factors
 )
 
 select

@@ -16,13 +16,13 @@ create or replace temp table judged_stocks as
 select
     ticker,
     (row_number() over (order by ticker) - 1)::integer as stock
-from (select distinct ticker from results.ranking_outcomes where run_id = getvariable('judged_run'));
+from (select distinct ticker from results.ranking_outcomes where run_id = getvariable('judged_run')) as stocks;
 
 create or replace temp table judged_sectors as
 select
     sector,
     (row_number() over (order by sector))::smallint as sector_number
-from (select distinct sector from results.ranking_outcomes where run_id = getvariable('judged_run'))
+from (select distinct sector from results.ranking_outcomes where run_id = getvariable('judged_run')) as sectors
 where sector is not null;
 
 create or replace temp table judged_outcomes as

@@ -70,7 +70,7 @@ correlations as (
 
 select
     $run_id as run_id,
-    $model as model,
+    $model::varchar as model,
     decision_date,
     correlations.* exclude (period)
 from correlations

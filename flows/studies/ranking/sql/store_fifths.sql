@@ -15,7 +15,7 @@ with fifths as (
 
 select
     $run_id as run_id,
-    $model as model,
+    $model::varchar as model,
     decision_date,
     fifths.* exclude (period)
 from fifths

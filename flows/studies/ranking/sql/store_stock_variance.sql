@@ -28,6 +28,6 @@ stocks as (
 
 select
     $run_id as run_id,
-    $model as model,
+    $model::varchar as model,
     greatest(sum(across_dates), 0) as variance
 from stocks

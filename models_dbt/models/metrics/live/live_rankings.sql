@@ -31,9 +31,11 @@ outcomes as (
         on bought.ticker = sold.ticker and bought.series_number = sold.series_number and in_time.exit_date >= sold.date
     left join delistings
         on
-            in_time.ticker = delistings.ticker and sold.date < in_time.exit_date
+            in_time.ticker = delistings.ticker and in_time.exit_date > sold.date
             and delistings.end_date between in_time.decision_date and in_time.exit_date
-    where bought.volume is distinct from 0 and not coalesce({{ is_at_price_limit('bought', 'listings.exchange') }}, false)
+    where
+        bought.volume is distinct from 0
+        and not coalesce({{ is_at_price_limit('bought', 'listings.exchange') }}, false)
 ),
 
 ranked as (

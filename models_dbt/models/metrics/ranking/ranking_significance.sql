@@ -21,18 +21,14 @@ tested as (
 
 -- A score that hardly changes can be lucky in its stocks as well as in its dates.
 widened as (
-    select * replace (
-        spread * widening as spread,
-        {%- for statistic in ['main_statistic', 'without_best', 'without_worst'] %}
-            {{ statistic }} / widening as {{ statistic }}{{ ',' if not loop.last }}
-        {%- endfor %}
-    )
-    from (
-        select
-            *,
-            sqrt(1 + coalesce(stock_variance, 0) / pow(spread, 2)) as widening
-        from tested
-    )
+    select
+        * exclude (spread, main_statistic, without_best, without_worst),
+        sqrt(1 + coalesce(stock_variance, 0) / pow(tested.spread, 2)) as widening,
+        tested.spread * widening as spread,
+        tested.main_statistic / widening as main_statistic,
+        tested.without_best / widening as without_best,
+        tested.without_worst / widening as without_worst
+    from tested
 ),
 
 searches as (
@@ -52,9 +48,9 @@ answers as (
         1 as power,
         question = 'ranking' and effect > greatest(0.15, 4 * coalesce(se, 0)) as is_doubtful,
         is_doubtful and effect > 0.3 as is_impossible,
-        -- Nobody can trade at the close that made the ranking.
-        case when is_money and lag = 0 then 0e0 end as first_price_statistic,
-        case lag when 0 then 'the same close' when 1 then 'the next close' else lag || ' closes later' end as entry,
+        -- Outcomes begin at a close that could be had. With no lag the run is leaky.
+        null::double as first_price_statistic,
+        case lag when 1 then 'the next close' else lag || ' closes later' end as entry,
         n_periods - n_estimated as df,
         30 as fewest_periods,
         coalesce(searches.left_out, 0) as unstored,

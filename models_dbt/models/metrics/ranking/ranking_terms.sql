@@ -38,7 +38,9 @@ select
     'composite' as baseline,
     1 as n_estimated,
     -- Beating a composite that ranks the wrong way round is no skill.
-    coalesce(sum(rank_ic) / nullif(sqrt(count(*) * var_samp(rank_ic) + any_value(variance)), 0), 0) as baseline_statistic
+    coalesce(
+        sum(rank_ic) / nullif(sqrt(count(*) * var_samp(rank_ic) + any_value(variance)), 0), 0
+    ) as baseline_statistic
 from rank_ics
 inner join fitted_runs using (run_id)
 where model != 'composite' and composite_ic is not null
