@@ -1,4 +1,4 @@
-"""How often the ranking study's verdicts are wrong. Each draw is a run of its own, judged by the real views.
+"""How often the ranking study's verdicts are wrong. Every draw is judged by the real views.
 
 python -m benchmarks.accuracy.ranking_verdicts [--workspace FOLDER] [--draws 400]
 
@@ -55,10 +55,6 @@ def planted(premium: float, seed: int) -> tuple[World, FloatArray]:
     return world.paying(premium * scores), scores
 
 
-def against_real_returns(world: World, half_life: float, seed: int) -> tuple[World, FloatArray]:
-    return world, persistent_noise(world.shape, half_life, np.random.default_rng(seed))
-
-
 def real_world(workspace: Workspace) -> World:
     with connect(workspace) as connection:
         outcomes = connection.sql(
@@ -109,27 +105,46 @@ def _yearly_cost(connection: Connection, seed: int) -> float:
     return float(cost)
 
 
-def battery(connection: Connection, draws: int, real: World | None) -> Iterator[str]:
-    seeds = range(draws)
-    worlds: dict[str, Draw] = {
-        "noise": noise,
-        "sector and factor bet": tilted,
-        "momentum, renamed": renamed_momentum,
-    }
-    if real:
-        worlds["real returns, half-life 12 periods"] = partial(against_real_returns, real, 12)
-        worlds["real returns, fixed scores"] = partial(against_real_returns, real, np.inf)
-    yield f"{f'skill in {draws} draws':36}" + "".join(f"{question:>16}" for question in QUESTIONS)
+def against_real_returns(connection: Connection, world: World, half_life: float, draws: int) -> pd.Series:
+    """How many random scores would get `skill` alone. They share runs, so that is read from the uncorrected p."""
+    outcomes, parts = world.outcomes.drop(columns=["sector", "dollar_volume"]), []
+    for start in range(0, draws, RUNS_AT_ONCE):
+        scores = {
+            str(seed): world.on_rows(persistent_noise(world.shape, half_life, np.random.default_rng(seed)))
+            for seed in range(start, min(start + RUNS_AT_ONCE, draws))
+        }
+        connection.begin()
+        store_factors(connection, world.factors)
+        store_ranking(connection, "real", outcomes, scores)
+        parts.append(connection.sql("select question from metrics.ranking_significance where p <= 0.05").df())
+        connection.rollback()
+    return pd.concat(parts).question.value_counts()
+
+
+def simulated_lines(connection: Connection, draws: int) -> Iterator[str]:
+    worlds = {"noise": noise, "sector and factor bet": tilted, "momentum, renamed": renamed_momentum}
     for name, draw in worlds.items():
-        skills = judged(connection, draw, seeds).query("verdict == 'skill'").question.value_counts()
-        yield f"{name:36}" + "".join(f"{skills.get(question, 0):16}" for question in QUESTIONS)
+        rows = judged(connection, draw, range(draws))
+        yield _line(name, rows[rows.verdict == "skill"].question.value_counts(), draws)
+
+
+def real_lines(connection: Connection, draws: int, world: World) -> Iterator[str]:
+    for name, half_life in {"fixed scores": np.inf, "half-life of 12": 12}.items():
+        yield _line(f"real returns, {name}", against_real_returns(connection, world, half_life, draws), draws)
+
+
+def planted_lines(connection: Connection, draws: int) -> Iterator[str]:
     for question, premium in detectable_premiums(connection, range(draws, draws + 25)).items():
-        rows = judged(connection, partial(planted, premium), seeds[: draws // 2])
+        rows = judged(connection, partial(planted, premium), range(draws))
         rows = rows[rows.question == question]
         yield (
-            f"planted in {question}, {len(rows)} draws: effect {rows.effect.mean():.4f}, stated as detectable "
-            f"{rows.detectable.mean():.4f}, found {(rows.verdict == 'skill').mean():.0%}"
+            f"planted in {question}: effect {rows.effect.mean():.4f}, stated as detectable "
+            f"{rows.detectable.mean():.4f}, found in {(rows.verdict == 'skill').mean():.0%} of {draws}"
         )
+
+
+def _line(name: str, skills: pd.Series, draws: int) -> str:
+    return f"{name}: skill in " + ", ".join(f"{q} {skills.get(q, 0)}" for q in QUESTIONS) + f" of {draws}"
 
 
 def main() -> None:
@@ -138,13 +153,24 @@ def main() -> None:
     )
     parser.add_argument("--workspace", type=Path)
     parser.add_argument("--draws", type=int, default=400)
+    parser.add_argument("--only", choices=["simulated", "real", "planted"])
     given = parser.parse_args()
-    real = real_world(Workspace.at(given.workspace)) if given.workspace else None
+    parts = {
+        "simulated": partial(simulated_lines, draws=given.draws),
+        "planted": partial(planted_lines, draws=given.draws // 2),
+    }
+    if given.workspace:
+        parts["real"] = partial(
+            real_lines, draws=given.draws, world=real_world(Workspace.at(given.workspace))
+        )
+    elif given.only == "real":
+        parser.error("--only real needs --workspace.")
     with tempfile.TemporaryDirectory() as folder, writing(Workspace.at(Path(folder))) as draft:
         dbt.build(draft, ["ranking_metrics"])
         draft.connection.execute("set threads = 1")  # the tables are too small to share out
-        for line in battery(draft.connection, given.draws, real):
-            print(line, flush=True)
+        for name in [given.only] if given.only else parts:
+            for line in parts[name](draft.connection):
+                print(line, flush=True)
 
 
 if __name__ == "__main__":

@@ -182,5 +182,5 @@ OUTLINE = Outline(
     ],
     findings=["ranking/search"],
     doubts=["ranking/doubts"],
-    if_skill="Let the live record confirm it on dates that no trial has seen, before you trade it.",
+    if_skill="Trade it only if it pays its costs, and once the live record has confirmed it on unseen dates.",
 )

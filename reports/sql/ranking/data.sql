@@ -1,6 +1,7 @@
 -- The data
 with tested as (
-    select max(n_stocks) as n_stocks, max(n_dates) as n_dates, min(first_date) as first_date, max(last_date) as last_date
+    select
+        max(n_stocks) as n_stocks, max(n_dates) as n_dates, min(first_date) as first_date, max(last_date) as last_date
     from metrics.ranking_summary
     where run_id = $run
 )

@@ -22,11 +22,11 @@ select
             'If the {:,} stocks that vanished had lost 30% more, {} would earn {:+.1f}% a year.',
             n_stressed, model, 100 * stressed_active_return
         ) end,
-        case when money = 'skill' and beyond_factors is null
-            then 'It may be a known factor under another name. To find out, load this market''s with `foldhouse load factors`.'
-        end,
-        case when money = 'skill' and beyond_factors != 'skill'
-            then format('The known factors could explain what {} earns.', model)
+        case
+            when money != 'skill' or beyond_factors = 'skill' then null
+            when beyond_factors is null
+                then 'It may be a known factor under another name. Load this market''s factors to find out.'
+            else format('The known factors could explain what {} earns.', model)
         end,
         case when money = 'skill' then 'The short side pays nothing to borrow, and no trade moves the price.' end
     ])

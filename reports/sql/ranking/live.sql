@@ -1,5 +1,6 @@
 -- The live record
--- Lists that were stored before their outcomes existed, by this run and others. It takes years of them to show a small edge.
+-- Lists that were stored before their outcomes existed, by this run and others. It takes years of them to show a small
+-- edge.
 select model, n_scored as lists_scored, rank_ic, rank_ic_se, backtest_rank_ic, n_waiting, n_late
 from metrics.live_ranking_record
 semi join (

@@ -9,8 +9,9 @@ select
 from metrics.significance
 where run_id = $run and ticker = coalesce($ticker, ticker) and verdict is not null
 window same_question as (partition by question)
-qualify row_number() over (
-    same_question
-    order by verdict in ('skill', 'biased') desc, statistic desc nulls last, effect desc, ticker asc, model asc
-) = 1
+qualify
+    row_number() over (
+        same_question
+        order by verdict in ('skill', 'biased') desc, statistic desc nulls last, effect desc, ticker asc, model asc
+    ) = 1
 order by question not in ('direction', 'ranking'), question = 'beyond_factors', question = 'money', question

@@ -23,11 +23,11 @@ tested as (
 widened as (
     select
         * exclude (spread, main_statistic, without_best, without_worst),
-        sqrt(1 + coalesce(stock_variance, 0) / pow(tested.spread, 2)) as widening,
-        tested.spread * widening as spread,
-        tested.main_statistic / widening as main_statistic,
-        tested.without_best / widening as without_best,
-        tested.without_worst / widening as without_worst
+        sqrt(1 + coalesce(stock_variance, 0) / pow(spread, 2)) as widening,
+        spread * widening as spread,
+        main_statistic / widening as main_statistic,
+        without_best / widening as without_best,
+        without_worst / widening as without_worst
     from tested
 ),
 

@@ -2,7 +2,8 @@
 -- Betas of the long-short portfolio. Near 1 or -1, it is that factor under another name; size is small less large.
 select
     model, any_value(coefficient) filter (factor = 'alpha') as alpha, any_value(t) filter (factor = 'alpha') as alpha_t,
-    any_value(coefficient) filter (factor = 'market') as market, any_value(coefficient) filter (factor = 'size') as size,
+    any_value(coefficient) filter (factor = 'market') as market,
+    any_value(coefficient) filter (factor = 'size') as size,
     any_value(coefficient) filter (factor = 'value') as value,
     any_value(coefficient) filter (factor = 'profitability') as profitability,
     any_value(coefficient) filter (factor = 'investment') as investment,

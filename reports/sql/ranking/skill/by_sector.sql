@@ -1,5 +1,6 @@
 -- Rank IC by sector
--- For the model with the highest t, among the stocks of each sector. With ten sectors, one will often stand out by luck.
+-- For the model with the highest t, among the stocks of each sector. With ten sectors, one will often stand out by
+-- luck.
 select model, sector, rank_ic, rank_ic - 2 * rank_ic_se as lower, rank_ic + 2 * rank_ic_se as upper
 from metrics.ranking_by_sector
 semi join (from metrics.ranking_summary where run_id = $run and place = 1) using (model)

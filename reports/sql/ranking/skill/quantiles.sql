@@ -1,5 +1,6 @@
 -- Returns by fifth
--- A ranking that works climbs from the lowest scores, 1, to the highest, 5. If only 1 stands out, the edge needs short sales.
+-- A ranking that works climbs from the lowest scores, 1, to the highest, 5. If only 1 stands out, the edge needs short
+-- sales.
 select
     model, fifth, excess_return, excess_return - 2 * excess_return_se as lower,
     excess_return + 2 * excess_return_se as upper
