@@ -2,7 +2,7 @@
 
 python -m benchmarks.everything [small] [usual] [large]
 
-Each command runs once, in a new process and in a user's order, so the first to need dbt pays for it.
+Each command runs once, in a new process and in a user's order.
 """
 
 import os
@@ -24,6 +24,7 @@ from foldhouse.cli.console import print_rows
 from foldhouse.flows.serve.server import Server, own_server
 from foldhouse.flows.studies.minute.study import simulated_bars
 from foldhouse.ml.minute.simulation import MinuteMarket
+from foldhouse.warehouse.build.ranking import FEWEST_STOCKS
 from foldhouse.warehouse.ingest.sec.simulation import Filers, write_filers
 from foldhouse.warehouse.store import connect
 from tests.stand_ins import KEY, FredStandIn, MassiveStandIn, Stock, YahooStandIn, trading_days
@@ -41,13 +42,16 @@ epochs = 1
 preset = "quick"
 models = "ssa_vmd_bigru"
 start = 2018-01-01
+[ranking]
+models = "ridge"
+top_k = 5
 [schedule]
 fetch = false
 [services]
 yahoo_requests_per_minute = 1000000
 massive_requests_per_minute = 1000000
 """
-STUDIES = ("daily", "revenue", "minute", "decomposition")
+STUDIES = ("daily", "revenue", "minute", "decomposition", "ranking")
 Step = tuple[str, list[object]]
 
 
@@ -79,6 +83,13 @@ def write_inputs(folder: Path, size: Size) -> None:
     random = np.random.default_rng(0)
     tested = stocks[stocks["date"] > "2016-01-01"][["ticker", "date"]].rename(columns={"date": "target_date"})
     tested.assign(y_pred=random.normal(0, 0.002, len(tested))).to_csv(folder / "forecasts.csv", index=False)
+    rows = stocks.loc[stocks["date"].dt.day == 15, ["ticker", "date"]]
+    rows.assign(rating=random.normal(size=len(rows))).to_csv(folder / "ratings.csv", index=False)
+    months = pd.period_range("1990-01", "2025-12", freq="M").strftime("%Y%m")
+    factors = pd.DataFrame(
+        random.normal(0, 3, (len(months), 4)).round(2), months, ["Mkt-RF", "SMB", "HML", "RF"]
+    )
+    factors.assign(RF=0.2).to_csv(folder / "factors.csv")
     for name in ("macro", "minutes", "sec"):
         (folder / name).mkdir()
     days = pd.bdate_range("1990-01-01", "2025-12-31", name="observation_date")
@@ -117,6 +128,15 @@ def steps(folder: Path, size: Size) -> Iterator[Step]:
     yield "export", ["export", "--format", "parquet"]
     yield "rerun", ["rerun", "latest"]
     yield "score", ["score", folder / "forecasts.csv"]
+    yield "score --kind position", ["score", folder / "forecasts.csv", "--kind", "position"]
+    yield "load table", ["load", "table", "ratings", folder / "ratings.csv", "--lag", 1]
+    yield "run daily --try", ["run", "daily", "--try", "ratings.rating"]
+    yield "remove table", ["remove", "table", "ratings"]
+    yield "undo", ["undo"]
+    yield "load factors", ["load", "factors", folder / "factors.csv"]
+    if size.tickers >= FEWEST_STOCKS:
+        yield "run ranking", ["run", "ranking"]
+        yield "score --kind signal", ["score", folder / "forecasts.csv", "--kind", "signal"]
     yield "refresh, the first", ["refresh"]
     (folder / "next").rename(folder / "workspace" / "inbox" / "next")
     yield "refresh, a day later", ["refresh"]
@@ -132,6 +152,8 @@ def steps(folder: Path, size: Size) -> Iterator[Step]:
     yield "fetch prices", ["fetch", "prices", *few]
     yield "fetch macro", ["fetch", "macro", *few]
     yield "fetch minutes", ["fetch", "minutes", *few, "--start", "2025-12-01", "--end", "2025-12-31"]
+    yield "backup", ["backup", folder / "backup"]
+    yield "restore", ["restore", folder / "backup"]
     yield "prune", ["prune", "--older-than", 0]
     yield "calibrate", ["calibrate", "--markets", size.markets, "--horizon", 1, "--models", "ridge"]
 
@@ -208,7 +230,8 @@ def main(names: list[str]) -> None:
         os.environ.pop("PREFECT_API_URL", None)
         columns = [time_size(SIZES[name], server) for name in names]
     print_rows(
-        ["SIMULATED inputs", *names], [(label, *(cells[label] for cells in columns)) for label in columns[0]]
+        ["SIMULATED inputs", *names],
+        [(label, *(cells.get(label, "") for cells in columns)) for label in columns[-1]],
     )
     floor = min(measured([sys.executable, "-c", "import duckdb"]).seconds for _ in range(5))
     print(f'python -c "import duckdb": {floor:.3f} s')

@@ -1,9 +1,13 @@
 """Every call into Great Expectations. Its SQL source does not work on DuckDB, so it gets pandas frames."""
 
 import html
-from collections.abc import Sequence
+import sys
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from datetime import date
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +23,19 @@ EVERY_INDEX = {
     "exclude_unexpected_values": True,
     "return_unexpected_index_query": False,
 }
+
+
+@contextmanager
+def importing_meanwhile() -> Iterator[None]:
+    """Import Great Expectations on another thread. The block must import nothing, or the two could deadlock."""
+    usual = sys.getswitchinterval()
+    sys.setswitchinterval(usual / 20)  # each short query would otherwise wait that long for the lock
+    try:
+        with ThreadPoolExecutor(1) as beside:
+            beside.submit(import_module, "great_expectations")  # a failure shows again at its first use
+            yield
+    finally:
+        sys.setswitchinterval(usual)
 
 
 def _new_context() -> tuple[Any, Any]:

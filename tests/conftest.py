@@ -115,6 +115,11 @@ def market(built_market, workspace):
     """The test's own copy of that warehouse, with settings for so short a history."""
     workspace.create()
     shutil.copy(built_market.database, workspace.database)
+    # The copies have the same rows, so a check that one has passed holds for the next.
+    for own in (workspace, built_market):
+        own.cache.mkdir(exist_ok=True)
+    (passed := built_market.cache / "checks").mkdir(exist_ok=True)
+    (workspace.cache / "checks").symlink_to(passed)
     workspace.settings_file.write_text('[daily]\ntrain_rows = 150\nrefit = "quarterly"\njobs = 1\n')
     return workspace
 

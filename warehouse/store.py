@@ -6,7 +6,7 @@ import platform
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -84,6 +84,8 @@ class Draft:
     is_discarded: bool = False
     # Told of the database and tags whenever dbt models have been brought up to date. A run tests them here.
     after_build: Callable[[Connection, Sequence[str]], None] = lambda connection, tags: None
+    # Entered while DuckDB makes and fills those models, when nothing is imported and Python is mostly idle.
+    while_filling: Callable[[], AbstractContextManager[object]] = nullcontext
 
     @property
     def reader(self) -> Connection:

@@ -1,5 +1,6 @@
 """The wall time and peak memory of a command, with every process that it starts, and the CPU time of a call."""
 
+import os
 import subprocess
 import sys
 import tempfile
@@ -20,6 +21,7 @@ class Measured:
     peak_gb: float  # resident memory summed over the processes, so what they share counts more than once
     out: str
     err: str
+    cpu_seconds: float
 
 
 def measured(
@@ -27,7 +29,7 @@ def measured(
 ) -> Measured:
     """Raises if the command fails."""
     with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as err:
-        start, peak = time.perf_counter(), 0
+        start, peak, before = time.perf_counter(), 0, _childrens_cpu()
         process = psutil.Popen([str(part) for part in command], stdout=out, stderr=err, env=env, cwd=cwd)
         while True:
             try:
@@ -42,7 +44,7 @@ def measured(
         if status:
             print(err.read()[-3000:], file=sys.stderr)
             raise subprocess.CalledProcessError(status, process.args)
-        return Measured(seconds, peak / 1e9, out.read(), err.read())
+        return Measured(seconds, peak / 1e9, out.read(), err.read(), _childrens_cpu() - before)
 
 
 def cpu_seconds(work: Callable[[], object], repeats: int = 1) -> float:
@@ -54,6 +56,11 @@ def cpu_seconds(work: Callable[[], object], repeats: int = 1) -> float:
 
 def foldhouse(workspace: Path, *arguments: object) -> Measured:
     return measured([FOLDHOUSE, "-w", workspace, *arguments])
+
+
+def _childrens_cpu() -> float:
+    times = os.times()
+    return times.children_user + times.children_system
 
 
 def _resident(process: psutil.Process) -> int:

@@ -23,12 +23,12 @@ ROOT = Path(__file__).parents[2]
 STUDY_SIDES = ("qlib-processes", "mlforecast-processes", "qlib-threads", "mlforecast-threads")
 BUILD_WITHOUT_GATE = """
 import sys
-from foldhouse.warehouse.build.daily import build_daily
+from foldhouse.warehouse.build import dbt
 from foldhouse.warehouse.store import writing
 from foldhouse.workspace import Workspace
 
 with writing(Workspace.at(sys.argv[1])) as draft:
-    build_daily(draft, [1], [])
+    dbt.build(draft, ["bars", "daily"])
 """
 
 
@@ -103,10 +103,14 @@ def row(name: str, steps: Sequence[Measured], ours: float) -> str:
     return f"{name:21} {seconds(steps):7.1f} {peak:5.2f} {seconds(steps) / ours:5.2f}x"
 
 
-def _fitting(steps: Sequence[Measured], log: Path, at_once: int) -> str:
-    """The gate's trial fits, on a few hundred rows, count as time outside."""
+def fitting_seconds(log: Path) -> np.ndarray:
+    """Of each fold. The gate's trial fits, on a few hundred rows, count as time outside."""
     rows, spent = np.loadtxt(log, ndmin=2).T
-    folds = spent[rows >= TRAIN_ROWS]
+    return spent[rows >= TRAIN_ROWS]
+
+
+def _fitting(steps: Sequence[Measured], log: Path, at_once: int) -> str:
+    folds = fitting_seconds(log)
     inside = folds.sum() / at_once
     return f"{len(folds):5} {inside:7.1f} {seconds(steps) - inside:7.1f}"
 

@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-from scipy.stats import ks_2samp
 
 from foldhouse.ml.significance import confidence_set_p, correlated_null, superior_ability_p
 from foldhouse.progress import tracked
@@ -34,6 +33,8 @@ def analyse(draft: Draft, run_id: str) -> None:
 
 
 def _shifts(folds: pd.DataFrame) -> pd.DataFrame:
+    from scipy.stats import ks_2samp  # by now imported, while the tables were filled
+
     tests = [ks_2samp(train, test) for train, test in zip(folds.pop("train"), folds.pop("test"), strict=True)]
     return folds.assign(ks_stat=[t.statistic for t in tests], ks_p=[t.pvalue for t in tests])
 

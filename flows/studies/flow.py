@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from foldhouse.expectations.data_tests import check_models
+from foldhouse.expectations.engine import importing_meanwhile
 from foldhouse.expectations.suite import suites_of
 from foldhouse.expectations.training import check_forecasts_ignore_future
 from foldhouse.flows.compute.workers import workers
@@ -83,8 +84,10 @@ def build_only(run: Run, study: Study[Any]) -> Run:
 
 
 def build(run: Run, draft: Draft, study: Study[Any], for_training: bool) -> FrozenRows | None:
-    suites = suites_of(run.workspace, study.tables)
+    if any(run.workspace.expectations.rglob("*.json")):  # a mistake in one should not wait for the build
+        suites_of(run.workspace, study.tables)
     rows = study.build(run, _tested(run, draft), for_training)
+    suites = suites_of(run.workspace, study.tables)
     with bounded_memory(draft.connection):
         # There are no results yet, but a mistaken column should not wait for the training.
         run.check(draft, [suite for suite in suites if suite.is_of_results and suite.file])
@@ -101,7 +104,7 @@ def _tested(run: Run, draft: Draft) -> Draft:
         checks = check_models(draft.connection, source, tags)
         run.gate([check for check in checks if check.rows_failed or check.subject not in listed])
 
-    return replace(draft, after_build=test)
+    return replace(draft, after_build=test, while_filling=importing_meanwhile)
 
 
 def probe_training(run: Run, study: Study[Any]) -> Run:

@@ -6,7 +6,7 @@ from contextlib import nullcontext
 from graphlib import TopologicalSorter
 from typing import Any
 
-from foldhouse.warehouse.build.compiling import Compiler, digest
+from foldhouse.warehouse.build.compiling import Compiled, Compiler, digest
 from foldhouse.warehouse.db.batches import BY_BATCH, bounded_memory, each_batch
 from foldhouse.warehouse.ingest.ledger import appending
 from foldhouse.warehouse.store import Connection, Draft, quote_text
@@ -25,23 +25,29 @@ def build(draft: Draft, tags: Iterable[str], **variables: Mapping[str, Any]) -> 
     connection, compiler = draft.connection, Compiler(draft.workspace, variables)
     built = dict(connection.execute("select tag, fingerprint from meta.builds").fetchall())
     tags = sorted(tags, key=lambda tag: tag.endswith("metrics"))
-    for tag in tags:
-        before = built.get(tag, "")
-        source, compiled = compiler.project + compiler.recipe(tag), before[COMPILED]
-        if before[SOURCE] != source:
-            models = compiler.compiled(tag)
-            if (compiled := digest(models)) != before[COMPILED]:
-                models.install(connection, tag)
-        now = source + compiled + _inputs_hash(connection, tag)
-        if now[ROWS] != before[ROWS]:
-            _refill(connection, tag)
-            connection.execute(f"update meta.tests set rows_examined = null where tag = {quote_text(tag)}")
-        if now != before:
-            connection.execute(
-                f"delete from meta.builds where tag = {quote_text(tag)};"
-                f"insert into meta.builds values ({quote_text(tag)}, '{now}', now())"
-            )
+    sources = {tag: compiler.project + compiler.recipe(tag) for tag in tags}
+    fresh = {tag: compiler.compiled(tag) for tag in tags if built.get(tag, "")[SOURCE] != sources[tag]}
+    with draft.while_filling():
+        for tag in tags:
+            _bring_up_to_date(connection, tag, built.get(tag, ""), sources[tag], fresh.get(tag))
     draft.after_build(connection, tags)
+
+
+def _bring_up_to_date(
+    connection: Connection, tag: str, before: str, source: str, fresh: Compiled | None
+) -> None:
+    compiled = digest(fresh) if fresh else before[COMPILED]
+    if fresh and compiled != before[COMPILED]:
+        fresh.install(connection, tag)
+    now = source + compiled + _inputs_hash(connection, tag)
+    if now[ROWS] != before[ROWS]:
+        _refill(connection, tag)
+        connection.execute(f"update meta.tests set rows_examined = null where tag = {quote_text(tag)}")
+    if now != before:
+        connection.execute(
+            f"delete from meta.builds where tag = {quote_text(tag)};"
+            f"insert into meta.builds values ({quote_text(tag)}, '{now}', now())"
+        )
 
 
 def _refill(connection: Connection, tag: str) -> None:
