@@ -89,7 +89,11 @@ def with_foldhouse(paths: Sequence[Path]) -> list[float]:
         workspace = Workspace.at(folder)
         load_sec(workspace, paths)
         with store.writing(workspace) as draft:
-            compiling.invoke(draft, ["build", "--select", "+firm_years", "--resource-types", "model", "seed"])
+            compiling.invoke(
+                draft.workspace,
+                draft.path,
+                ["build", "--select", "+firm_years", "--resource-types", "model", "seed"],
+            )
             sums = ", ".join(f"coalesce(sum({metric}), 0)" for metric in METRICS)
             return list(
                 draft.connection.sql(f"select count(*), {sums} from staging.firm_years").fetchall()[0]

@@ -42,7 +42,7 @@ def test_new_bars_start_no_dbt_and_give_what_dbt_alone_builds(
     land(market, random_bars(["A"], days=1, seed=3).assign(date=pd.Timestamp("2026-01-02"), close=None))
     by_hand = Workspace.at(shutil.copytree(market.root, tmp_path / "by_hand"))
     with writing(by_hand) as draft:
-        compiling.invoke(draft, ["run", "--select", "tag:bars", "tag:daily"])
+        compiling.invoke(draft.workspace, draft.path, ["run", "--select", "tag:bars", "tag:daily"])
 
     monkeypatch.setattr(compiling, "invoke", lambda *arguments: pytest.fail("dbt was started"))
     with writing(market) as draft:

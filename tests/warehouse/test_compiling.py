@@ -75,7 +75,9 @@ def test_relations_seeds_and_descriptions_are_those_that_dbt_makes(workspace):
         dbt.build(draft, ["macro", "filings", "revenue"])
         ours = contents()
         compiling.invoke(
-            draft, [*compiling.BUILD, "--select", "tag:macro", "tag:filings", "tag:revenue", "--full-refresh"]
+            draft.workspace,
+            draft.path,
+            [*compiling.BUILD, "--select", "tag:macro", "tag:filings", "tag:revenue", "--full-refresh"],
         )
         assert all(ours) and ours == contents()
 

@@ -5,7 +5,6 @@ import json
 import logging
 import os
 import shutil
-import tempfile
 import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
@@ -19,9 +18,10 @@ import duckdb
 
 from foldhouse import models_dbt
 from foldhouse.errors import FoldhouseError
+from foldhouse.warehouse.db.copies import log_of
 from foldhouse.warehouse.db.migrations import FORMATS, migrate
 from foldhouse.warehouse.results import kept
-from foldhouse.warehouse.store import CONFIG, Connection, Draft, open_database, quote_name, quote_text
+from foldhouse.warehouse.store import CONFIG, Connection, open_database, quote_name, quote_text
 from foldhouse.workspace import Workspace
 
 log = logging.getLogger(__name__)
@@ -102,7 +102,9 @@ class Compiler:
     def _home(self) -> Workspace:
         """The user's cache, or the workspace's where that cannot be written."""
         with suppress(OSError, RuntimeError):
-            home = Workspace(Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "foldhouse")
+            home = Workspace(
+                Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").absolute() / "foldhouse"
+            )
             home.cache.mkdir(parents=True, exist_ok=True)
             if os.access(home.cache, os.W_OK):
                 return home
@@ -124,34 +126,36 @@ class Compiler:
         return FileLock(self._scratch.root / "lock")
 
     def _compile(self, tag: str) -> Compiled:
-        with tempfile.TemporaryDirectory(prefix="foldhouse-dbt-") as folder:
-            path = Path(folder) / self.workspace.database.name
-            with open_database(path) as connection:
-                migrate(connection)
-                empty = Draft(self._scratch, path, connection)
-                log.info("Compiling with dbt, once for this installation: %s", tag)
-                manifest = _parsed(empty, self.project)
-                for upstream in dict.fromkeys(_upstream_tags(manifest, tag)):
-                    self.compiled(upstream).install(connection, upstream)
-                # dbt would take what it compiled earlier, under other variables, for an ephemeral model.
-                for node in manifest.nodes.values():
-                    if getattr(node, "compiled", False):
-                        node.compiled, node.extra_ctes_injected, node.extra_ctes = False, False, []
-                options = ["--select", f"tag:{tag}", "--vars", self._variables.get(tag, "{}")]
-                nodes = [result.node for result in invoke(empty, [*BUILD, *options], manifest)]
-                return _as_built(connection, tag, nodes, manifest)
+        log.info("Compiling with dbt, once for this installation: %s", tag)
+        # Always at one path, or dbt would parse every file again.
+        scratch = self._scratch
+        manifest = _parsed(scratch, self.project)
+        upstream = {other: self.compiled(other) for other in _upstream_tags(manifest, tag)}
+        # dbt would take what it compiled earlier, under other variables, for an ephemeral model.
+        for node in manifest.nodes.values():
+            if getattr(node, "compiled", False):
+                node.compiled, node.extra_ctes_injected, node.extra_ctes = False, False, []
+        for left in (scratch.database, log_of(scratch.database)):
+            left.unlink(missing_ok=True)
+        with open_database(scratch.database) as connection:
+            migrate(connection)
+            for other, compiled in upstream.items():
+                compiled.install(connection, other)
+            options = ["--select", f"tag:{tag}", "--vars", self._variables.get(tag, "{}")]
+            results = invoke(scratch, scratch.database, [*BUILD, *options], manifest)
+            return _as_built(connection, tag, [result.node for result in results], manifest)
 
 
-def invoke(draft: Draft, command: list[str], manifest: Any = None) -> Any:
+def invoke(workspace: Workspace, database: Path, command: list[str], manifest: Any = None) -> Any:
     """Run one dbt command in this process and return its result. Its files go to the workspace's cache."""
     from dbt.adapters.duckdb.connections import DuckDBConnectionManager
     from dbt.cli.main import dbtRunner
 
-    folder = draft.workspace.cache / "dbt"
+    folder = workspace.cache / "dbt"
     folder.mkdir(parents=True, exist_ok=True)
-    # The path changes with every draft; as a secret it stays out of what dbt's parse cache is keyed on.
-    os.environ["DBT_ENV_SECRET_DRAFT"] = str(draft.path)
-    path = "{{ env_var('DBT_ENV_SECRET_DRAFT') }}"
+    # dbt reads a profile as a template, and a folder may be called anything.
+    os.environ["DBT_DRAFT_PATH"] = str(database)
+    path = "{{ env_var('DBT_DRAFT_PATH') }}"
     output = {"type": "duckdb", "path": path, "config_options": CONFIG, "threads": 1}
     profile = {"foldhouse": {"target": "draft", "outputs": {"draft": output}}}
     (folder / "profiles.yml").write_text(json.dumps(profile), encoding="utf-8")
@@ -177,10 +181,14 @@ def invoke(draft: Draft, command: list[str], manifest: Any = None) -> Any:
     return outcome.result
 
 
-def _parsed(draft: Draft, project: str) -> Any:
+def _parsed(scratch: Workspace, project: str) -> Any:
     """Once a process, and without the variables: with them, each change of a setting would parse everything."""
     if (key := (models_dbt.PROJECT, project)) not in _manifests:
-        _manifests[key] = invoke(draft, ["parse"])
+        # dbt's last parse is trusted only for the very same files.
+        if not (mark := scratch.cache / project).exists():
+            shutil.rmtree(scratch.cache, ignore_errors=True)
+            mark.mkdir(parents=True)
+        _manifests[key] = invoke(scratch, scratch.database, ["parse"])
     return _manifests[key]
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from foldhouse.warehouse.build.compiling import invoke
 from foldhouse.warehouse.db.migrations import migrate
 from foldhouse.warehouse.db.queries import Queries
-from foldhouse.warehouse.store import Connection, Draft, open_database
+from foldhouse.warehouse.store import Connection, open_database
 from foldhouse.workspace import Workspace
 
 SQL = Queries.beside(__file__)
@@ -23,10 +23,11 @@ def lineage_page(workspace: Workspace) -> str:
             shutil.copy(workspace.database, scratch.database)
         with open_database(scratch.database) as connection:
             migrate(connection)
-            draft = Draft(scratch, scratch.database, connection)
-            parsed = invoke(draft, ["parse"])
+            parsed = invoke(scratch, scratch.database, ["parse"])
             # A model that writes its columns from a seed cannot be compiled before its study is built.
-            catalog = invoke(draft, ["docs", "generate", "--no-compile"], parsed).to_dict(omit_none=False)
+            catalog = invoke(scratch, scratch.database, ["docs", "generate", "--no-compile"], parsed).to_dict(
+                omit_none=False
+            )
             manifest = parsed.writable_manifest().to_dict(omit_none=False)
             _describe_sources(connection, manifest)
             compiled = dict(connection.sql("select relation, compiled_sql from meta.models").fetchall())
