@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import fft, stats
+from scipy import fft, special
 
 from foldhouse.ml.core.sample import FloatArray
 
@@ -31,7 +31,7 @@ def correlated_null(block_sums: FloatArray, seed: int) -> CorrelatedNull:
     sizes = np.linalg.norm(centred, axis=0)
     loadings = centred[:, sizes > 0] / sizes[sizes > 0]
     draws = np.random.default_rng(seed).standard_normal((DRAWS, len(loadings))) @ loadings
-    hits = (draws >= stats.norm.isf(LEVEL)).sum(axis=1)
+    hits = (draws >= -special.ndtri(LEVEL)).sum(axis=1)
     at_least = (hits[:, None] >= np.arange(block_sums.shape[1] + 1)).sum(axis=0)
     # SQL adds up the blocks in no fixed order, and the same run should store the same digits.
     return CorrelatedNull((1 + at_least) / (1 + DRAWS), draws.max(axis=1, initial=-np.inf).round(6))
