@@ -28,6 +28,7 @@ EVERY_INDEX = {
 @contextmanager
 def importing_meanwhile() -> Iterator[None]:
     """Import Great Expectations on another thread. The block must import nothing, or the two could deadlock."""
+    import_module("tqdm")  # a progress bar in the block would
     usual = sys.getswitchinterval()
     sys.setswitchinterval(usual / 20)  # each short query would otherwise wait that long for the lock
     try:
