@@ -135,7 +135,7 @@ def verdicts(
                 insert_parts(connection, run_id, Path(folder))
             if forecasts == "ranking_scores":
                 _correlate(connection, run_id, without)
-            record_added_value(connection, forecasts, run_id, without, [kind], [])
+            record_added_value(connection, forecasts, run_id, without, [kind])
         dbt.build(draft, ["added_value_metrics"])
         return Counter(connection.sql("select tried, verdict from metrics.added_value").fetchall())
 

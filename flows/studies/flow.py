@@ -145,10 +145,8 @@ def store(run: Run, study: Study[Any]) -> Run:
         run.gate(run.check(draft, suites), study.declares)
         study.finish(run, draft)
         if run.without and run.without.run_id:
-            tried, tickers = study.settings.try_features, run.scope.get("ticker", ())
-            record_added_value(
-                draft.connection, study.forecasts.name, run.run_id, run.without.run_id, tried, tickers
-            )
+            tried = study.settings.try_features
+            record_added_value(draft.connection, study.forecasts.name, run.run_id, run.without.run_id, tried)
             dbt.build(draft, ["added_value_metrics"])
         run.save(draft, "finished")
     return run

@@ -9,14 +9,7 @@ from foldhouse.warehouse.store import Connection
 MEASURES = {"predictions": "R2", "ranking_scores": "rank IC", "volatility_forecasts": "QLIKE"}
 
 
-def record_added_value(
-    connection: Connection,
-    forecasts: str,
-    run_id: str,
-    without: str,
-    tried: Sequence[str],
-    tickers: Sequence[str],
-) -> None:
+def record_added_value(connection: Connection, forecasts: str, run_id: str, without: str, tried: Sequence[str]) -> None:
     """A model that the features did not move, such as a signal, is left out, unless that is so of them all."""
     runs = {"run_id": run_id, "without": without}
     connection.execute(
@@ -28,5 +21,4 @@ def record_added_value(
         """,
         runs,
     )
-    named = {"tried": ", ".join(tried), "measure": MEASURES[forecasts], "tickers": " ".join(tickers)}
-    SQL.run(connection, "added_trials", **runs, **named)
+    SQL.run(connection, "added_trials", **runs, tried=", ".join(tried), measure=MEASURES[forecasts])

@@ -19,7 +19,6 @@ models:
       - { name: with_score, description: "The measure with the tried features." }
       - { name: without_score, description: "The measure without them." }
       - { name: effect, description: "By how much they improve it." }
-      - { name: detectable, description: "The smallest true effect that would be found about 80% of the time." }
       - name: statistic
         description: >-
           The t statistic of the daily gain in rank IC or QLIKE. For R2, the smaller of two: Clark and West's, and that

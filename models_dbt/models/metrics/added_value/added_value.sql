@@ -68,7 +68,6 @@ select
     with_score,
     without_score,
     effect,
-    detectable,
     statistic,
     p,
     p_holm,
