@@ -52,9 +52,9 @@ def check_foresight(
 def _correlations(rows: pd.DataFrame, column: str) -> Iterator[tuple[int, float, float]]:
     """Spearman's, with its p-value. Rows that are close in time share their outcome, and count as one."""
     for ahead in BOUNDS:
-        pairs = rows[[column, f"{ahead} ahead"]].dropna()
+        pairs = rows[[column, f"_ahead_{ahead}"]].dropna()
         x, y = (pairs.rank() - (len(pairs) + 1) / 2).to_numpy().T
-        spans = rows.loc[pairs.index, "first close"].to_numpy("datetime64[D]").astype(int) // (3 * ahead)
+        spans = rows.loc[pairs.index, "_first_close"].to_numpy("datetime64[D]").astype(int) // (3 * ahead)
         sums = pd.Series(x * y).groupby(spans).sum()
         if len(sums) >= FEWEST_SPANS and sums.std() > 0:
             t = sums.mean() / sums.sem()

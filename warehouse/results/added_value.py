@@ -9,7 +9,9 @@ from foldhouse.warehouse.store import Connection
 MEASURES = {"predictions": "R2", "ranking_scores": "rank IC", "volatility_forecasts": "QLIKE"}
 
 
-def record_added_value(connection: Connection, forecasts: str, run_id: str, without: str, tried: Sequence[str]) -> None:
+def record_added_value(
+    connection: Connection, forecasts: str, run_id: str, without: str, tried: Sequence[str]
+) -> None:
     """A model that the features did not move, such as a signal, is left out, unless that is so of them all."""
     runs = {"run_id": run_id, "without": without}
     connection.execute(
@@ -21,4 +23,4 @@ def record_added_value(connection: Connection, forecasts: str, run_id: str, with
         """,
         runs,
     )
-    SQL.run(connection, "added_trials", **runs, tried=", ".join(tried), measure=MEASURES[forecasts])
+    SQL.run(connection, "added_trials", **runs, names=", ".join(tried), scored_by=MEASURES[forecasts])

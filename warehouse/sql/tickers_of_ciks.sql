@@ -17,6 +17,12 @@ profiled as (
     from raw.sec_companies
     where upper(ticker) not in (select listed.ticker from listed)
     group by all
+),
+
+held as (
+    select * from listed
+    union all
+    select * from profiled
 )
 
 -- A symbol passes to its next company when the one before leaves.
@@ -24,10 +30,6 @@ select
     ticker,
     cik,
     lag(last_day, 1, '-infinity') over holders as valid_after,
-    if(lead(cik) over holders is null, 'infinity', last_day) as valid_to
-from (
-    select * from listed
-    union all
-    select * from profiled
-)
+    case when lead(cik) over holders is null then 'infinity' else last_day end as valid_to
+from held
 window holders as (partition by ticker order by last_day, cik)

@@ -44,7 +44,8 @@
         when judged = 0 then 'No verdict: this run saw the future'
         when too_good then format('What {} adds is too good to be true: look for a leak', tried)
         when skill is not null then format(
-            'Evidence that {} adds to {}{}', tried, skill, if(survives, '', '; it does not survive the earlier trials')
+            'Evidence that {} adds to {}{}', tried, skill,
+            case when survives then '' else '; it does not survive the earlier trials' end
         )
         when biased is not null then format('No verdict on {}: it adds to {}, but the data favours survivors', tried, biased)
         when is_untested then format('No test was possible: {} changed no forecast', tried)

@@ -2,4 +2,4 @@
 select sentence
 from metrics.added_value
 where run_id = $run
-order by verdict = 'skill' desc, p, horizon, model
+order by verdict = 'skill' desc, p asc, horizon asc, model asc

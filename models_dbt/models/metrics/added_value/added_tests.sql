@@ -14,8 +14,8 @@ with listed as (
         list(term order by date) as terms,
         list(second_term order by date) filter (where second_term is not null) as second_terms,
         -- One model's lead in forecasting volatility lasts, so about a month of further lags counts.
-        horizon + if(measure = 'QLIKE', least(21, n // 25), 0) as overlap,
-        n / (2 * overlap - 1) - if(overlap = 1, 1, 0) as df
+        horizon + case when measure = 'QLIKE' then least(21, n // 25) else 0 end as overlap,
+        n / (2 * overlap - 1) - (overlap = 1)::integer as df
     from {{ source('results', 'added_days') }}
     inner join {{ source('results', 'added_trials') }} using (run_id, model, horizon)
     group by run_id, model, horizon, measure

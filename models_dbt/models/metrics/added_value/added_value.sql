@@ -23,15 +23,19 @@ answers as (
         main_statistic > 3 and case measure
             when 'R2' then effect > least(0.02 * horizon, 0.4) when 'rank IC' then effect > 0.15 else false
         end as is_doubtful,
-        is_doubtful and effect > if(measure = 'R2', least(0.25 * sqrt(horizon), 0.7), 0.3) as is_impossible,
+        is_doubtful and effect > case measure
+            when 'R2' then least(0.25 * sqrt(horizon), 0.7) else 0.3
+        end as is_impossible,
         {%- for unused in ['first_price_statistic', 'cost_bps', 'break_even_bps'] %}
             null::double as {{ unused }},
         {%- endfor %}
         null::varchar as entry,
-        case when measure = 'rank IC' then 'date' when horizon = 1 then 'day' else horizon || '-day period' end as period,
+        case
+            when measure = 'rank IC' then 'date' when horizon = 1 then 'day' else horizon || '-day period'
+        end as period,
         30 as fewest_periods
     from {{ ref('added_tests') }}
-    inner join (select * exclude (configuration) from trials) using ({{ key }}, measure)
+    inner join trials using ({{ key }}, measure)
 ),
 
 of_series as (
@@ -53,8 +57,8 @@ judged as (
 scored as (
     select
         *,
-        if(measure = 'QLIKE', -1, 1) * score as with_score,
-        if(measure = 'QLIKE', -1, 1) * (score - effect) as without_score
+        case when measure = 'QLIKE' then -score else score end as with_score,
+        case when measure = 'QLIKE' then effect - score else score - effect end as without_score
     from judged
 )
 

@@ -11,7 +11,8 @@ counted as (
         run_id,
         any_value(tried) as tried,
         {%- for verdict in ['skill', 'biased', 'worse'] %}
-            {{ in_a_row("list_sort(list(distinct model) filter (where verdict = '" ~ verdict ~ "'))") }} as {{ verdict }},
+            {%- set models = "list(distinct model) filter (where verdict = '" ~ verdict ~ "')" %}
+            {{ in_a_row('list_sort(' ~ models ~ ')') }} as {{ verdict }},
         {%- endfor %}
         count(verdict) as judged,
         bool_and(denied_by is not distinct from 'no test') as is_untested,

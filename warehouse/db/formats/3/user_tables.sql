@@ -17,8 +17,8 @@ create table raw.user_rows (
     date date not null, -- The day that the row is about; in a file with no date, the day of its known_at.
     stated_at timestamptz not null, -- When its file says that it became public.
     known_at timestamptz not null, -- The same, or the time of the load that changed its values.
-    numbers map(varchar, double) not null, -- Its numbers, by column.
-    texts map(varchar, varchar) not null, -- Its text, by column.
+    numbers map (varchar, double) not null, -- Its numbers, by column.
+    texts map (varchar, varchar) not null, -- Its text, by column.
     load_id varchar not null -- The load that delivered it.
 );
 
@@ -29,6 +29,6 @@ create table meta.delivered_rows (
     entity varchar not null, -- As in raw.user_rows.
     date date not null, -- As in raw.user_rows.
     stated_at timestamptz not null, -- As in raw.user_rows.
-    numbers map(varchar, double) not null, -- As in raw.user_rows.
-    texts map(varchar, varchar) not null -- As in raw.user_rows.
+    numbers map (varchar, double) not null, -- As in raw.user_rows.
+    texts map (varchar, varchar) not null -- As in raw.user_rows.
 );

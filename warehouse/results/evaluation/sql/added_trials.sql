@@ -13,9 +13,9 @@ select distinct
     run_id,
     model,
     horizon,
-    $tried as tried,
+    $names as tried,
     $without as without_run_id,
-    $measure as measure,
+    $scored_by as measure,
     md5(concat_ws(' ', own.configuration, plain.configuration, variants.listed)) as configuration
 from results.added_days
 inner join results.models as own using (run_id, model)
