@@ -22,6 +22,7 @@ def write_example_files(folder):
     pq.write_table(minutes, folder / "SPY_1min.parquet")
     _write_vintages(folder / "alfredgraph.csv")
     (folder / "members.csv").write_text("ticker,start,end\nAAPL,2010-01-04,\nMSFT,2010-01-04,\n")
+    _write_shorts(folder / "shorts.csv")
     filing = Filing(1, 20200301, [fact("Revenues", 20191231, 110), fact("Revenues", 20181231, 100)])
     write_quarter(folder / "downloads" / "2020q1.zip", [filing])
     (folder / "figures.csv").write_text(
@@ -47,6 +48,13 @@ def _write_prices(folder):
         pd.DataFrame({"ticker": "AAPL", "target_date": days, "y_pred": guesses}).to_csv(
             folder / name, index=False
         )
+
+
+def _write_shorts(path):
+    days = pd.date_range("2018-01-15", "2025-12-15", freq="SMS", tz="UTC")
+    rows = {"ticker": "AAPL", "date": days.date, "known_at": days + pd.Timedelta(days=10, hours=21)}
+    cover = np.random.default_rng(0).lognormal(0.5, 0.3, len(days)).round(1)
+    pd.DataFrame(rows | {"Days to cover": cover, "Venue": "XNAS"}).to_csv(path, index=False)
 
 
 def _write_vintages(path):

@@ -12,7 +12,7 @@ with pairs as (
     from (from results.predictions where run_id = $run_id and scored and fold_offset = 0) as tried
     inner join (from results.predictions where run_id = $without) as plain
         using (ticker, model, horizon, seed, fold_offset, target_date)
-    semi join (from results.models where run_id = $run_id and not is_baseline) using (model)
+    semi join (from results.models where run_id = $run_id and not is_baseline) as fitted using (model)
 )
 
 select
