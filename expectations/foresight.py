@@ -1,14 +1,16 @@
 """Flag a column of a user's table that knows too much. No cut can find a known_at that is simply too early."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 import numpy as np
 import pandas as pd
 from scipy.special import stdtr
 
 from foldhouse.expectations.check import SQL, Check
+from foldhouse.warehouse.build.user_features import UserFeatures
 from foldhouse.warehouse.results.notes import AddNote
 from foldhouse.warehouse.store import Connection, quote_text
+from foldhouse.warehouse.user_tables import PREFIX
 from foldhouse.wording import counted
 
 # By the bars ahead: a rank correlation with the return that no public data is known to reach.
@@ -24,29 +26,42 @@ EARLY_TABLE = (
 
 
 def check_foresight(
-    source: Connection, relation: str, name: str, sample: Sequence[str], note: AddNote
-) -> list[Check]:
-    """The run goes on, with the flag beside its verdict."""
-    stored = source.sql(f"from {relation}")
-    each = f", (select unnest([{', '.join(map(quote_text, sample))}]::varchar[]) as ticker)"
-    table_rows = f"from {relation} {'' if 'ticker' in stored.columns else each}"
-    query = f"with table_rows as ({table_rows}) from ({SQL.text('table_outcomes')})"
-    rows = source.execute(query, {"most_rows": MOST_ROWS}).df()
-    numbers = [
-        column for column, kind in zip(stored.columns, stored.types, strict=True) if str(kind) == "DOUBLE"
-    ]
-    checks = []
-    for column in numbers:
-        if not (measured := list(_correlations(rows, column))):
-            continue
-        check, examined = f"{name}.{column}", int(rows[column].count())
+    source: Connection,
+    files: Sequence[UserFeatures],
+    used: Collection[str],
+    sample: Sequence[str],
+    note: AddNote,
+) -> Iterator[Check]:
+    """Of the `used` columns, and of all those of a table that a file reads. The run goes on, with the flag."""
+    for relation in sorted({name for file in files for name in file.relations if name.startswith(PREFIX)}):
+        is_read = any(relation in file.relations and not file.is_table for file in files)
+        stored = source.sql(f"from {relation}")
+        names = {
+            column: name
+            for column, kind in zip(stored.columns, stored.types, strict=True)
+            if str(kind) == "DOUBLE"
+            and ((name := f"{relation.removeprefix(PREFIX)}.{column}") in used or is_read)
+        }
+        each = f", (select unnest([{', '.join(map(quote_text, sample))}]::varchar[]) as ticker)"
+        table_rows = f"from {relation} {'' if 'ticker' in stored.columns else each}"
+        query = f"with table_rows as ({table_rows}) from ({SQL.text('table_outcomes')})"
+        rows = source.execute(query, {"most_rows": MOST_ROWS}).df() if names else None
+        for column, name in names.items():
+            yield from _judged(rows, column, name, note)
+
+
+def _judged(rows: pd.DataFrame, column: str, name: str, note: AddNote) -> Iterator[Check]:
+    """A column with too few rows to tell gets no check."""
+    if measured := list(_correlations(rows, column)):
         excess = [(abs(r) - BOUNDS[ahead], ahead, r) for ahead, r, p in measured if p < BEYOND_CHANCE]
         over, ahead, correlation = max(excess, default=(0, 0, 0))
         if over > 0:
-            note("foresight", FLAG.format(check, counted(ahead, "day"), correlation, EARLY_TABLE))
-        samples = ({"horizon": ahead, "correlation": correlation},) * (over > 0)
-        checks.append(Check("foresight", check, examined, examined * len(samples), None, samples, "report"))
-    return checks
+            note("foresight", FLAG.format(name, counted(ahead, "day"), correlation, EARLY_TABLE))
+        examined, samples = (
+            int(rows[column].count()),
+            ({"horizon": ahead, "correlation": correlation},) * (over > 0),
+        )
+        yield Check("foresight", name, examined, examined * len(samples), None, samples, "report")
 
 
 def _correlations(rows: pd.DataFrame, column: str) -> Iterator[tuple[int, float, float]]:

@@ -16,7 +16,6 @@ from foldhouse.expectations.feature_files.cuts import Cuts
 from foldhouse.expectations.feature_files.parse_tree import parse
 from foldhouse.expectations.feature_files.searches import cut_anywhere, cut_everywhere, search_function
 from foldhouse.expectations.feature_files.trial import Moved, Trial
-from foldhouse.expectations.foresight import check_foresight
 from foldhouse.features import MARKET_SERIES
 from foldhouse.warehouse.build.sandbox import READABLE, Sandbox
 from foldhouse.warehouse.build.staged_panel import Bars, StagedPanel
@@ -74,8 +73,6 @@ def check_files(
             checks += by_split
             if by_dividend:
                 note("later_dividends", BY_DIVIDEND.format(", ".join(by_dividend), file.file))
-    for relation in sorted({name for file in files for name in file.relations if name.startswith(PREFIX)}):
-        checks += check_foresight(source, relation, relation.removeprefix(PREFIX), sample, note)
     return checks
 
 

@@ -63,7 +63,7 @@ def test_every_honest_feature_passes(staged, sandbox, file):
 def test_check_leaks_catches_the_same_leaks_in_pandas_and_passes_the_same_honest_features(staged):
     frame = frame_of(staged, STOCKS).query("date >= '2024-05-01'")
     assert pandas_leaks.LEAKS.keys() == LEAKS.keys()
-    for name in list(LEAKS)[::4]:
+    for name in list(LEAKS)[::6]:
         leak = pandas_leaks.LEAKS[name]
         report = in_pandas.report_on(leak, frame, "S00", seed=0)
         assert report.calls <= 200

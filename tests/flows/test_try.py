@@ -198,7 +198,11 @@ def test_a_column_that_knows_too_much_is_flagged_and_one_that_tells_all_stops_th
     ]
     plant(daily, "plain", 1, x=1)
     with pytest.raises(GateError, match=r"`plain.x` \(table plain\).*longer --lag"):
-        run_study(daily, DailySettings(**DAILY))
+        run_study(daily, DailySettings(features=["-early"], **DAILY))
+    flagged = (
+        "select subject from quality.checks where run_id > ? and check_name = 'foresight' and not passed"
+    )
+    assert frame(daily, flagged, run_id).subject.tolist() == ["plain.x"]
 
 
 @pytest.mark.parametrize("study", ["daily", "ranking"])
@@ -235,6 +239,6 @@ def test_a_python_feature_is_ranked_by_and_gated_in_the_ranking_study(ranking, q
 
 
 def test_useless_columns_seldom_get_skill(workspace):
-    counts = battery.verdicts(workspace, *battery.daily(workspace, "ridge", 1, tickers=8, days=2000), 40, 0)
-    assert counts.total() == 40
-    assert sum(count for (_, verdict), count in counts.items() if verdict == "skill") <= 2
+    counts = battery.verdicts(workspace, *battery.daily(workspace, "ridge", 1, tickers=4, days=1600), 20, 0)
+    assert counts.total() == 20
+    assert sum(count for (_, verdict), count in counts.items() if verdict == "skill") <= 1

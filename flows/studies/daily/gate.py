@@ -12,6 +12,7 @@ from foldhouse.expectations import daily_features as leaks
 from foldhouse.expectations.bar_quality import check_bars
 from foldhouse.expectations.check import Check
 from foldhouse.expectations.feature_files.checks import check_built_in, check_files
+from foldhouse.expectations.foresight import check_foresight
 from foldhouse.features import BUILT_IN, FEATURES_BY_INPUT, NOT_PRICES
 from foldhouse.flows.run.record import Run
 from foldhouse.flows.studies.choosing import Choice
@@ -95,6 +96,7 @@ def build_and_gate(
         draft.after_build(source, ["bars", "daily"])
         checks = [
             *check_files(source, files, sample, settings.seed, run.note),
+            *check_foresight(source, files, features, sample, run.note),
             *leaks.check_rebuilds(run.workspace, built_in(few), source, few, settings.seed),
             *check_built_in(source, warehouse, sample, settings.seed),
             *leaks.check_whole_universe(partial(built_in, scope), source, user_columns),

@@ -9,6 +9,7 @@ from foldhouse.expectations import daily_features
 from foldhouse.expectations.bar_quality import check_bars
 from foldhouse.expectations.check import Check
 from foldhouse.expectations.feature_files.checks import check_files
+from foldhouse.expectations.foresight import check_foresight
 from foldhouse.expectations.ranking import Cuts, check_rebuilds
 from foldhouse.features import RANKING_SETS, choose_features
 from foldhouse.flows.run.record import Run
@@ -74,7 +75,7 @@ def build_and_gate(run: Run, draft: Draft, settings: RankingSettings, has_models
 
     log.info("Checking for leaks")
     with bounded_memory(connection), registered(connection, ranking.OWN, own_rows):
-        checks = _check_features(run, connection, stocks, list(columns), files, list(origins))
+        checks = _check_features(run, connection, stocks, list(columns), files, list(origins), own)
         # A column that the run does not use cannot leak into it.
         kept = [
             check
@@ -92,6 +93,7 @@ def _check_features(
     relations: Sequence[str],
     files: Sequence[UserFeatures],
     own_columns: Sequence[str],
+    used: Sequence[str],
 ) -> list[Check]:
     seed, text = run.record.settings.seed, "\n".join(file.text for file in files)
     ranked = {
@@ -105,6 +107,7 @@ def _check_features(
     rebuilder = ranking.ranking_rebuilder(connection, relations, files, sorted({*cuts.tickers, *named}))
     return [
         *check_files(connection, files, sample, seed, run.note),
+        *check_foresight(connection, files, used, sample, run.note),
         *check_rebuilds(rebuilder, cuts, own_columns),
         *(Check("reads_only_staging", file.file, 1) for file in files),
     ]

@@ -28,6 +28,7 @@
         ),
         case
             when denied_by = 'too few periods' then format('A test needs at least {}.', fewest_periods)
+            when denied_by = 'baseline' and measure = 'rank IC' then 'It still ranks no better than chance.'
             when denied_by = 'one day' then format('It does not hold without {}.', best_day)
             when too_good_to_be_true then 'That is too good to be true: check when it was really known.'
             when faded then 'It has faded: the later half of the test supplies under a quarter of it.'

@@ -17,7 +17,8 @@ answers as (
         *,
         'added_value' as question,
         'the same model without it' as baseline,
-        effect > 0 as beats_baseline,
+        -- Any noise pulls a rank IC that is below 0 towards it.
+        effect > 0 and (measure != 'rank IC' or score > 0) as beats_baseline,
         1 as power,
         -- The bars of the studies' own verdicts, held against the gain alone.
         main_statistic > 3 and case measure
