@@ -33,3 +33,12 @@ select
 from leader
 left join liquid using (run_id, model)
 left join stressed using (run_id, model)
+union all
+select
+    format(
+        'A rank IC ignores the size of returns: before costs, the top fifth earned no more than the bottom for {}.',
+        string_agg(model, ', ' order by place)
+    )
+from metrics.ranking_summary
+inner join metrics.ranking_verdicts using (run_id, model)
+where run_id = $run and ranking = 'skill' and spread <= 0
