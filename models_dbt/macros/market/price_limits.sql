@@ -13,11 +13,11 @@
                 when {{ exchange }} = 'XSHG' and {{ bar }}.ticker like '68%' then 0.2
                 when {{ exchange }} = 'XSHG' and {{ bar }}.ticker like '30%' and {{ bar }}.date >= '2020-08-24' then 0.2
                 when {{ exchange }} = 'XSHG' then 0.1
-                when {{ exchange }} = 'XTAI' then if({{ bar }}.date < '2015-06-01', 0.07, 0.1)
-                when {{ exchange }} = 'XKRX' then if({{ bar }}.date < '2015-06-15', 0.15, 0.3)
+                when {{ exchange }} = 'XTAI' then case when {{ bar }}.date < '2015-06-01' then 0.07 else 0.1 end
+                when {{ exchange }} = 'XKRX' then case when {{ bar }}.date < '2015-06-15' then 0.15 else 0.3 end
                 when {{ exchange }} = 'XBKK' then 0.3
             end
-            and coalesce({{ bar }}.close = if({{ move }} > 0, {{ bar }}.high, {{ bar }}.low), true)
+            and coalesce({{ bar }}.close = case when {{ move }} > 0 then {{ bar }}.high else {{ bar }}.low end, true)
         )
     )
 {%- endmacro %}

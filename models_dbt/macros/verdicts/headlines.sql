@@ -39,7 +39,7 @@
             {{ answer('direction', 'rival') }} as rival,
             {{ in_a_row("list(claim order by question != 'money', question) filter (where skill > 0)") }} as claims,
             {{ answer('money', 'about_costs') }} as about_costs,
-            {{ answer('beats_baselines', "if(skill = 0, 'no other model beats EWMA, GARCH and HAR', null)") }} as no_gain,
+            {{ answer('beats_baselines', "case when skill = 0 then 'no other model beats EWMA, GARCH and HAR' end") }} as no_gain,
             case
                 when sum(lost_to_trials) = sum(skill) then 'none of it survives the earlier trials'
                 when sum(faded) = sum(skill) then 'it has faded'

@@ -46,7 +46,7 @@
         when 'ranking' then format('AUC {:.3f}, against {:.3f} for {}', score, score - effect, baseline)
         {%- for question in ['beats_mean', 'beats_baselines'] %}
             when '{{ question }}' then format(
-                'QLIKE {:.4f} {} that of {}', abs(effect), if(effect > 0, 'below', 'above'), baseline
+                'QLIKE {:.4f} {} that of {}', abs(effect), case when effect > 0 then 'below' else 'above' end, baseline
             )
         {%- endfor %}
         when 'money' then format(

@@ -3,7 +3,7 @@ with parts as (
     select
         run_id,
         model,
-        if(count(distinct ticker) = 1, min(ticker), 'all tickers') as ticker,
+        case when count(distinct ticker) = 1 then min(ticker) else 'all tickers' end as ticker,
         avg(coalesce(effect, 0)) as effect,
         -- Of several tickers, only the whole has to gain.
         count(*) > 1 or bool_and(denied_by is distinct from 'baseline') as is_ahead,

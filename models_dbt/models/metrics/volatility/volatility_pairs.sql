@@ -66,7 +66,7 @@ listed as (
             when is_standard then list_transform(list_zip(leans, places), lambda pair: (pair[1] - mean_lean) * pair[2])
             else gains
         end as terms,
-        stride + if(is_standard, 0, least(21, n // 25)) as overlap,
+        stride + case when is_standard then 0 else least(21, n // 25) end as overlap,
         greatest(n / (2 * overlap - 1), 1) as df
     from paired
 ),

@@ -11,8 +11,8 @@ with strongest as (
 answers as (
     select
         *,
-        if(is_standard, 'beats_mean', 'beats_baselines') as question,
-        if(rival = 'historical_mean', 'the historical mean', upper(rival)) as baseline,
+        case when is_standard then 'beats_mean' else 'beats_baselines' end as question,
+        case when rival = 'historical_mean' then 'the historical mean' else upper(rival) end as baseline,
         case when not is_standard then spread / n end as se,
         1 as power,
         -- Over a longer horizon less of the loss is noise, so more of it can be avoided.
