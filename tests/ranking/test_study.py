@@ -145,7 +145,8 @@ def test_removing_every_bar_after_a_date_changes_no_earlier_list(studied, stock_
 
 def test_a_rank_among_stocks_that_join_later_is_stopped_and_one_among_members_passes(ranked):
     rank = """
-        select ticker, date as feature_date, percent_rank() over (partition by date order by close / last_close) as place
+        select ticker, date as feature_date,
+            percent_rank() over (partition by date order by close / last_close) as place
         from staging.stock_bars
     """
     (file := ranked.features / "mine.sql").write_text(rank)
