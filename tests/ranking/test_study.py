@@ -231,6 +231,10 @@ def test_a_feature_that_only_survivors_have_is_biased(ranked, stock_market, quer
         (["--models", "boost"], "Unknown model boost. Did you mean boosted?"),
         (["--models", "ridge"], "models first train on 5 years"),
         (["--models", "ridge", "--test-start", "2014-06-01"], "models need 11"),
+        (
+            ["--signal", "reversal_long", "--end", "2016-01-01"],
+            "No ranked stock has a value of reversal_long",
+        ),
         (["--signal", "classic", "--start", "2030-01-01"], "Ranking needs 20 stocks"),
     ],
 )
@@ -245,6 +249,12 @@ def test_too_few_stocks_or_two_closing_times_are_refused(workspace, foldhouse):
     assert "no date has more than 19 stocks" in foldhouse("run", "ranking").err
     land(workspace, random_bars(["A.L", "B.L"], days=60, exchange="XLON"))
     assert "A.L, B.L (XLON) close at another time than most (XNYS)" in foldhouse("run", "ranking").err
+
+
+def test_weekly_bars_are_refused(workspace, foldhouse):
+    bars = random_bars([f"S{n}" for n in range(20)], days=200)
+    land(workspace, bars[bars["date"].dt.dayofweek == 4])
+    assert "ranking needs daily bars" in foldhouse("run", "ranking").err
 
 
 def test_the_five_reference_signals_on_the_sp500_as_it_was(real_data, foldhouse, query):

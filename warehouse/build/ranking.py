@@ -18,6 +18,7 @@ from foldhouse.wording import counted, some_of
 
 SQL = Queries.beside(__file__)
 FEWEST_STOCKS = 20  # staging.ranked_stocks holds the same
+WIDEST_SPACING = 4  # calendar days from bar to bar, on average
 KEYS = "select ticker, feature_date from staging.ranked_stocks"
 OWN = "own_features"
 # A calendar, and what takes the list of later dividends to undo a vendor's adjustment.
@@ -37,6 +38,7 @@ def build_ranked_rows(draft: Draft, settings: RankingSettings) -> None:
     """Who is ranked on each date, and what holding them returned."""
     loaded_tickers(draft.connection)
     dbt.build(draft, ["bars", "ranking"], ranking=settings.model_dump(include={"rebalance", "lag"}))
+    _require_daily_bars(draft.connection)
     _require_one_market(draft.connection)
     _require_enough_stocks(draft.connection, settings)
 
@@ -107,6 +109,16 @@ def without(tickers: Sequence[str]) -> Change:
     """None of these stocks' bars is known at any instant."""
     listed = ", ".join(map(quote_text, tickers))
     return Change(BARS, known_at=f"if(ticker in [{listed}], 'infinity', known_at)")
+
+
+def _require_daily_bars(connection: Connection) -> None:
+    """Windows and the lag count bars, so on monthly bars a month's return would be that of 21."""
+    spacings = "select (max(date) - min(date)) / count(*) as days from staging.stock_bars group by ticker"
+    [(days,)] = connection.sql(f"select median(days) from ({spacings})").fetchall()
+    if days and days > WIDEST_SPACING:
+        raise InputError(
+            f"The stocks have a bar about every {days:.0f} days, and ranking needs daily bars, however rarely it trades."
+        )
 
 
 def _require_one_market(connection: Connection) -> None:

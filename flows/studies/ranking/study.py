@@ -75,6 +75,11 @@ class Ranking(Study[RankingSettings]):
         rows = self._read(frozen)
         for name in {each.name for each in self.entrants}.intersection(rows.signals):
             raise InputError(f"A model and a signal are both called {name}. Rename the column.")
+        if rows.signals and not any(np.isfinite(rows.values([name])).any() for name in rows.signals):
+            raise InputError(
+                f"No ranked stock has a value of {some_of(rows.signals, 4)}. "
+                "Its bars may lack volumes, highs or lows, or be too few for its window."
+            )
         self._folds(rows)  # refuses dates that are too few
         return frozen
 
