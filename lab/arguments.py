@@ -34,7 +34,7 @@ SWITCHES = ("replace", "wide", "real", "bad_bar", "new_series", "fetch", "dry_ru
 def checked(function: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
     """An argument that does not fit its annotation raises InputError."""
     config = ConfigDict(arbitrary_types_allowed=True, defer_build=True)
-    validated = validate_call(function, config=config)
+    validated = validate_call(config=config)(function)
 
     @wraps(function)
     def call(*arguments: Parameters.args, **keywords: Parameters.kwargs) -> Result:

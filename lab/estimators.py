@@ -70,7 +70,7 @@ def _save(workspace: Workspace, estimator: Any, name: str) -> str:
     return reference_to(file, name)
 
 
-class _Hasher(NumpyHasher):  # type: ignore[misc]
+class _Hasher(NumpyHasher):
     """The user's own code counts by its content, and a library's by its name and version."""
 
     def __init__(self) -> None:
@@ -139,7 +139,7 @@ def _is_importable(function: FunctionType) -> bool:
     return found is function
 
 
-class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+class _Pickler(cloudpickle.Pickler):
     def reducer_override(self, obj: Any) -> Any:
         """Loaded in this process, a tracked class would overwrite the user's own, and freeze the variables it reads."""
         reduced = super().reducer_override(obj)

@@ -12,6 +12,8 @@ from foldhouse.lab.base import Commands, frame_of
 from foldhouse.lab.run import Run
 from foldhouse.warehouse.results.status import Outcome
 
+MAIN = "from foldhouse.cli.main import main; main()"
+
 
 class UpkeepCommands(Commands):
     @checked
@@ -75,14 +77,8 @@ class UpkeepCommands(Commands):
     @checked
     def serve(self, *, port: int | None = None) -> None:
         """Run the schedules until interrupted. Prefect's runner needs a process and an event loop of its own."""
-        command = [
-            sys.executable,
-            "-c",
-            "from foldhouse.cli.main import main; main()",
-            "-w",
-            self.workspace.root,
-        ]
-        with subprocess.Popen([*command, "serve", *([] if port is None else [f"--port={port}"])]) as server:
+        words = ["-w", str(self.workspace.root), "serve", *([] if port is None else [f"--port={port}"])]
+        with subprocess.Popen([sys.executable, "-c", MAIN, *words]) as server:
             try:
                 if server.wait():
                     raise FoldhouseError("`foldhouse serve` stopped, for the reason that it printed.")

@@ -12,9 +12,10 @@ from sklearn.linear_model import Ridge
 import foldhouse as package
 from benchmarks.common.markets import random_bars
 from foldhouse.cli.main import app
-from foldhouse.errors import InputError
+from foldhouse.errors import FoldhouseError, InputError
 from foldhouse.lab.arguments import read_options
 from foldhouse.lab.opening import Lab
+from tests.stand_ins import StandIn
 
 BARS = random_bars(["A", "B"], days=30)[["ticker", "date", "close", "volume"]].astype(
     {"date": "datetime64[s]"}
@@ -126,6 +127,18 @@ def test_every_shape_of_frame_gives_the_same_bars(lab, tmp_path):
 def test_a_wrong_argument_gets_the_remedy(lab, call, message):
     with pytest.raises(InputError, match=message):
         call(lab)
+
+
+def test_fetching_and_serving_fail_as_their_commands_do(lab, monkeypatch, capfd):
+    with StandIn() as service:
+        monkeypatch.setenv("FOLDHOUSE_SERVICES__FRENCH_URL", service.url)
+        with pytest.raises(FoldhouseError, match="no ZIP of factors"):
+            lab.fetch_factors()
+    with pytest.raises(InputError, match="start=2999-01-01 must lie between"):
+        lab.fetch_prices("A", start=pd.Timestamp("2999-01-01"))
+    with pytest.raises(FoldhouseError, match="stopped"):
+        lab.serve(port=-1)
+    assert "--port" in capfd.readouterr().err
 
 
 def test_objects_train_from_a_script_with_no_guard_and_a_librarys_is_cached_and_counted_once(

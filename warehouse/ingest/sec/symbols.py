@@ -28,9 +28,9 @@ def load_symbols(landing: Landing, path: Path) -> None:
         last_starts = {spell.ticker: spell.start_date for spell in sorted(spells, key=_start)}
 
         def cik_of(spell: Spell) -> int | None:
-            unbroken_since, first_bar = since.get(spell.ticker, (None, None))
-            if unbroken_since is None or spell.start_date != last_starts[spell.ticker]:
+            if spell.ticker not in since or spell.start_date != last_starts[spell.ticker]:
                 return None
+            unbroken_since, first_bar = since[spell.ticker]
             # The spell's bars must all belong to the run that reaches today.
             if not max(_start(spell), first_bar) >= unbroken_since <= (spell.end_date or date.max):
                 return None

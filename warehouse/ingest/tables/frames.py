@@ -21,7 +21,7 @@ class Frame(type(Path())):  # type: ignore[misc]
     def of(cls, table: pa.Table, name: str = UNNAMED_FRAME) -> Self:
         frame = cls(name)
         frame.table = table
-        return frame  # type: ignore[no-any-return]
+        return frame
 
 
 def table_of(frame: "pd.DataFrame") -> pa.Table:
