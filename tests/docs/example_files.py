@@ -7,6 +7,7 @@ import pandas as pd
 import pyarrow.parquet as pq
 
 from benchmarks.common.markets import random_bars
+from benchmarks.common.variants import moving_average_rules
 from benchmarks.ranking_scale import write_market
 from foldhouse.flows.studies.minute.study import simulated_bars
 from foldhouse.ml.minute.simulation import MinuteMarket
@@ -48,6 +49,8 @@ def _write_prices(folder):
         pd.DataFrame({"ticker": "AAPL", "target_date": days, "y_pred": guesses}).to_csv(
             folder / name, index=False
         )
+    rules = moving_average_rules(bars["AAPL"].set_index("date")["close"], 200)
+    rules.to_csv(folder / "rules.csv")
 
 
 def _write_shorts(path):
