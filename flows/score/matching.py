@@ -50,7 +50,7 @@ def without_problems(run: Run, given: Given, settings: ScoreSettings) -> Given:
             first = keys.iloc[rows].assign(line=given.lines[rows, cells[rows].argmax(axis=1)])
             named = [
                 f"line {row.line} ({row.ticker} {row.date:%Y-%m-%d})"
-                for row in first.nsmallest(NAMED_ROWS, "line").itertuples()
+                for row in first.drop_duplicates("line").nsmallest(NAMED_ROWS, "line").itertuples()
             ]
             share = f"{cells.sum():,} of {is_given.sum():,} forecasts"
             more = " and more" if len(rows) > NAMED_ROWS else ""

@@ -40,6 +40,7 @@ def run_study(workspace: Workspace, settings: StudySettings) -> str:
 def run_afresh(workspace: Workspace, settings: StudySettings) -> str:
     from foldhouse.flows.studies.flow import study_flow
 
+    settings = settings.of_its_study()
     name = study_of(settings)
     return study_flow(workspace, name, study_class(name)(settings))
 

@@ -80,7 +80,9 @@ def test_the_demo_runs_every_study_and_then_leaves_a_users_data_alone(
         ("daily", "finished", False),
         ("decomposition", "finished", False),
         ("minute", "finished", True),
+        ("ranking", "finished", True),
         ("revenue", "finished", True),
+        ("volatility", "finished", False),
     ]
     daily = (
         "select model from metrics.model_comparison join results.runs using (run_id) where study = 'daily'"

@@ -73,7 +73,7 @@ class Daily(ReturnsStudy[DailySettings]):
         )
 
     @classmethod
-    def demo(cls, workspace: Workspace) -> DailySettings | None:
+    def demo(cls, workspace: Workspace) -> DailySettings:
         log.info("Loading real S&P 500 and NASDAQ bars for 1999-2018, as shipped with the arch package")
         with writing(workspace) as draft:
             land_bars(draft, index_bars(), source=SOURCE)

@@ -3,6 +3,7 @@
 from functools import cached_property
 from pathlib import Path
 
+from foldhouse.errors import InputError
 from foldhouse.flows.run.record import Run
 from foldhouse.flows.studies.daily.study import Daily
 from foldhouse.flows.studies.daily.training import batches, series_to_probe
@@ -17,6 +18,7 @@ from foldhouse.ml.daily.series import layouts, seeded
 from foldhouse.ml.daily.walk_forward import train
 from foldhouse.ml.volatility.recipes import BASELINES, choose_volatility_models
 from foldhouse.ml.volatility.series import add_forecasts, of_variance
+from foldhouse.settings.volatility import VolatilitySettings
 from foldhouse.warehouse.build import dbt
 from foldhouse.warehouse.build.frozen import FrozenRows
 from foldhouse.warehouse.results.evaluation import SQL
@@ -42,6 +44,13 @@ class Volatility(Daily):
         """EWMA, GARCH and HAR get a verdict too, against the historical mean."""
         return [Contender(each.name, each.name == "historical_mean", each.identity) for each in self.recipes]
 
+    def build(self, run: Run, draft: Draft, for_training: bool) -> FrozenRows | None:
+        if self.settings.try_features and len(self.recipes) == len(BASELINES):
+            raise InputError(
+                "The baselines use no feature, so --try has nothing to compare. Add ridge to --models."
+            )
+        return super().build(run, draft, for_training)
+
     def probe(self, rows: FrozenRows) -> Probe:
         series = of_variance(series_to_probe(rows, self.settings))
         return probe_of(series.panel, self.recipes, series.dates)
@@ -66,8 +75,9 @@ class Volatility(Daily):
         judge_volatility(draft, run.run_id)
 
     @classmethod
-    def demo(cls, workspace: Workspace) -> None:
-        return None
+    def demo(cls, workspace: Workspace) -> VolatilitySettings:
+        """On the S&P 500 that the daily study's demo has loaded."""
+        return VolatilitySettings(preset="quick", tickers=["^GSPC"], jobs=1)
 
 
 def judge_volatility(draft: Draft, run_id: str) -> None:

@@ -55,10 +55,11 @@
 
     stepped as ({{ holm('families', 'p_judged', 'run_id, question', 'p_holm') }}),
 
-    -- Bonferroni's bound holds for any search. A test of the search itself allows for variants being alike.
+    -- Bonferroni's bound holds for any search. A test of the search itself allows for variants being alike, and
+    -- so says how many unrelated trials they are worth.
     better as (
         select * {% if searched %} replace (0 * p_holm + least(
-            1, p_holm + p * unstored, case when search_p is not null then greatest(p, search_p) end
+            1, p_holm + p * unstored, case when search_p is not null then p * greatest(1, search_p / greatest(p_main, 1e-300)) end
         ) as p_holm) {% endif %}
         from stepped
     ),

@@ -110,7 +110,7 @@ def read_layout(
         )
     wanted = {column: found[column.name] for column in COLUMNS if column.name in found}
     wanted |= {Column(_column(header[at]), "number"): at for at in others if _column(header[at]) in read}
-    unread = [header[at] for at in beside if at not in wanted.values()]
+    unread = [header[at] for at in sorted({*beside} - {*wanted.values()})]
     log.info(
         "%s: each of these columns is read as one %s: %s.%s",
         path,

@@ -9,6 +9,7 @@ models:
         description: >-
           What timing gained over holding the mean position, after costs and from the first price that could be had,
           as a mean over tickers and horizons.
+      - {name: round_trips, description: What was traded as the period began.}
       - {name: calendar_days, description: The length of the period.}
       - {name: total_gain, description: The sum of the gains so far.}
 

@@ -4,6 +4,7 @@ with by_day as (
         model,
         step_end as date,
         sum(money) / any_value(series) as gain,
+        sum(traded) / 2 / any_value(series) as round_trips,
         sum(calendar_days) / count(*) as calendar_days
     from {{ ref('timing_terms') }}
     inner join {{ source('results', 'searches') }} using (run_id, model)

@@ -4,12 +4,10 @@ with parts as (
         run_id,
         model,
         case when count(distinct ticker) = 1 then min(ticker) else 'all tickers' end as ticker,
-        avg(coalesce(effect, 0)) as effect,
         -- Of several tickers, only the whole has to gain.
-        count(*) > 1 or bool_and(denied_by is distinct from 'baseline') as is_ahead,
+        avg(effect) > 0 and (count(*) > 1 or bool_and(denied_by is distinct from 'baseline')) as is_ahead,
         count(statistic) > 0 as is_testable,
         any_value(cost_bps) as cost_bps,
-        median(break_even_bps) as break_even_bps,
         max(entry) as entry,
         max(n_periods) as n_periods,
         arg_max(period, n_periods) as period,
@@ -36,7 +34,9 @@ series as (
         run_id,
         list(date order by date) as days,
         list(gain order by date) as gains,
-        {{ periods_a_year() }} / count(*) as per_year
+        {{ periods_a_year() }} / count(*) as per_year,
+        per_year * sum(gain) as effect,
+        1e4 * sum(gain) / nullif(sum(round_trips), 0) as net_bps
     from {{ ref('search_gains') }}
     group by run_id
 ),
@@ -60,6 +60,7 @@ answers as (
         is_ahead and effect > 0 as beats_baseline,
         spread * per_year as se,
         1 as power,
+        cost_bps + net_bps as break_even_bps,
         {%- for unused in ['score', 'baseline_statistic', 'first_price_statistic'] %}
             null::double as {{ unused }},
         {%- endfor %}
