@@ -149,6 +149,31 @@ AGREEMENTS = {
         after(lambda figure: figure.query("bps == 10"), same("net_return")),
     ),
     "ranking/money/alpha": ("exposures", same("alpha")),
+    "volatility/gain": ("scores", same("gain_over_mean")),
+    "volatility/total_gain": (
+        "scores",
+        lambda figure, table: summed_up("total_gain", "last", "total")(
+            figure, table.assign(total=table.gain_over_mean * table.n)
+        ),
+    ),
+    "volatility/gain_strip": (
+        "every_ticker",
+        lambda figure, table: same("effect")(
+            figure.query("model == 'ewma'").assign(effect=pd.col("gain_over_mean")), table
+        ),
+    ),
+    "search/ratios": ("leaders", lambda figure, table: equal(table.sharpe, figure.sharpe)),
+    "search/gain": (
+        "answer",
+        lambda figure, table: np.sign(figure.total_gain.iloc[-1]) == np.sign(table.sharpe[0]),
+    ),
+    "added_value/gain": (
+        "scores",
+        lambda figure, table: summed_up("gain", "last", "gain")(
+            figure,
+            table.assign(gain=(table.with_score - table.without_score) * (-1) ** (table.measure == "QLIKE")),
+        ),
+    ),
     "revenue/auc_by_cohort": ("scores", summed_up("auc", "mean", "auc")),
     "revenue/precision_by_cohort": ("scores", after(top_tenths, spans("precision", "top10_precision"))),
     "revenue/precision_by_rank": ("scores", after(top_tenth, same("top10_precision", "base_rate"))),

@@ -10,6 +10,7 @@ import pytest
 from benchmarks.evaluation.made_up import noise_forecasts, outcomes, store_folds, store_run
 from foldhouse.flows.studies.analysis import analyse
 from foldhouse.flows.studies.ranking.evaluation import evaluate
+from foldhouse.flows.studies.volatility.study import judge_volatility
 from foldhouse.reports.comparison import write_comparison
 from foldhouse.reports.quality import write_quality_report
 from foldhouse.reports.reader import reading
@@ -17,8 +18,13 @@ from foldhouse.reports.run_list import write_run_list
 from foldhouse.reports.run_report import write_run_report
 from foldhouse.warehouse import store
 from foldhouse.warehouse.build import dbt
+from foldhouse.warehouse.results.added_value import record_added_value
 from foldhouse.workspace import Workspace
 
+# Each of these runs has a `second_` one to be compared with.
+PAIRED = ("revenue", "minute", "ranking", "volatility", "search")
+DRAWN = ("one", "many", "whole", "causal", "stopped", "thin", *PAIRED)
+VIEWS = ("daily", "decomposition", "live", "added_value", *PAIRED)
 QUIET = (
     "--disable-gpu --disable-quic --no-first-run --disable-background-networking "
     "--disable-component-update --disable-sync"
@@ -47,10 +53,7 @@ def store_daily(draft, run_id, tickers, models, repeated=False, foresight=0, **l
 def stored(tmp_path_factory):
     workspace = Workspace.at(tmp_path_factory.mktemp("reports") / "workspace")
     with store.writing(workspace) as draft:
-        dbt.build(
-            draft,
-            [f"{study}_metrics" for study in ("daily", "revenue", "minute", "decomposition", "ranking")],
-        )
+        dbt.build(draft, ["bars", *(f"{study}_metrics" for study in VIEWS)])
         store_daily(draft, "level", ["A"], ["ridge"], leaky=True, target="price")
         store_daily(draft, "one", ["A"], ["ridge", "<b>x</b>", "../x"], repeated=True, target="return")
         store_daily(draft, "many", ["<b>x</b>", "../x", "O'$run"], ["ridge", "trees"], repeated=True)
@@ -60,21 +63,30 @@ def stored(tmp_path_factory):
         thin = noise_forecasts(outcomes("A", 3, horizon=5), ["zero", "absurd", "flat"])
         sizes = thin.model.map({"zero": 0, "absurd": 1e9, "flat": 0})
         store_run(draft.connection, "thin", thin.assign(y_pred=thin.y_pred.abs() * sizes), horizons=[5])
-        draft.connection.execute((Path(__file__).parent / "other_results.sql").read_text())
-        draft.connection.execute((Path(__file__).parent / "ranking_results.sql").read_text())
-        for run_id in ("ranking", "second_ranking"):
-            evaluate(draft.connection, run_id)
+        for prefix in ("", "second_"):
+            store_daily(draft, f"{prefix}search", ["A"], ["ridge"])
+            store_folds(
+                draft.connection, f"{prefix}volatility", pd.concat([outcomes("A", 400), outcomes("B", 400)])
+            )
+        for name in ("other", "ranking", "later"):
+            draft.connection.execute((Path(__file__).parent / f"{name}_results.sql").read_text())
+        for prefix in ("", "second_"):
+            evaluate(draft.connection, f"{prefix}ranking")
+            judge_volatility(draft, f"{prefix}volatility")
+        record_added_value(
+            draft.connection, "volatility_forecasts", "volatility", "second_volatility", ["gap"], "AB"
+        )
     return workspace
 
 
 @pytest.fixture(scope="package")
 def drawn(stored):
-    for run_id in ("one", "many", "whole", "causal", "revenue", "minute", "ranking", "stopped", "thin"):
+    for run_id in DRAWN:
         with reading(stored, run_id) as reader:
             write_run_report(stored, reader, 1, ["../x", "<b>x</b>"] if run_id == "many" else [])
         write_quality_report(stored, run_id)
     write_comparison(stored, "level", "one")
-    for study in ("revenue", "minute", "ranking"):
+    for study in PAIRED:
         write_comparison(stored, study, f"second_{study}")
     write_run_list(stored)
     return stored

@@ -37,3 +37,5 @@ select
     last_day(decision_date + 1) as date, 'monthly' as frequency, factor, date::timestamptz as known_at, 'made' as load_id,
     if(factor = 'market', market, noise(month, factor, 0) / 100) as value
 from months, unnest(['market', 'size', 'value', 'profitability', 'investment', 'momentum', 'risk_free']) as names (factor);
+insert into results.live_rankings
+values ('ranking', 'ridge', 'monthly', '2024-01-31', '2024-02-01', '2024-03-01', '2024-01-31', '2024-02-01', 'S2', 1, '', true);

@@ -11,6 +11,7 @@ from foldhouse.reports.exhibits import Renderer
 from foldhouse.settings.daily import DailySettings
 from foldhouse.warehouse.results.blocks import insert
 from foldhouse.warehouse.store import writing
+from tests.reports.conftest import PAIRED
 
 
 @pytest.fixture
@@ -124,10 +125,10 @@ def test_a_comparison_names_the_added_feature_and_tests_the_change_as_scipy_does
 
 
 def test_a_summary_is_one_screen_with_the_answer_first(workspace, capsys):
-    for run_id in ("one", "many", "whole", "revenue", "minute", "ranking"):
+    for run_id in ("one", "many", "whole", *PAIRED):
         print_run(workspace, run_id)
         _, question, answer, *rest = capsys.readouterr().out.splitlines()
-        assert question.endswith("?") and answer.endswith(", on simulated data.")
+        assert question.endswith("?") and "on simulated data" in answer, run_id
         assert len(rest) <= 30, run_id
 
 

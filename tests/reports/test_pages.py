@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from foldhouse.reports.added_value import ADDED_VALUE
 from foldhouse.reports.exhibits import Figure, Table
 from foldhouse.reports.pages import SQL
 from foldhouse.reports.run_report import file_name
@@ -16,7 +17,9 @@ from foldhouse.reports.studies.outline import outline_of
 from foldhouse.studies import STUDIES
 from foldhouse.warehouse.store import connect
 from tests.reports.agreements import AGREEMENTS, APART
+from tests.reports.conftest import DRAWN
 
+KINDS = [*STUDIES, "score search"]
 PHONE = {"width": 360, "height": 740}
 SCREENS = [(390, "light"), (390, "dark"), (1280, "dark"), (1280, "light")]
 CHECK_LAYOUT = (Path(__file__).parent / "check_layout.js").read_text()
@@ -76,7 +79,7 @@ def gathered(pages, key):
 
 
 def test_every_page_loads_with_no_error_no_request_and_no_dead_link(pages):
-    assert len(pages) == 26
+    assert len(pages) == 33
     assert gathered(pages, "trouble") == {}
     assert [link for page in pages.values() for link in page["links"] if not Path(link).exists()] == []
 
@@ -131,10 +134,10 @@ def test_the_theme_needs_no_light_dark_function(drawn):
 
 
 def test_every_exhibit_is_shown_with_a_sentence_and_every_figure_is_saved_twice(pages, drawn):
-    outlines = [outline_of(study) for study in STUDIES]  # test_refresh.py has that of a refresh
+    outlines = [outline_of(study) for study in KINDS]  # test_refresh.py has that of a refresh
     sections = [s for o in outlines for s in (*o.one_ticker, *o.many_tickers, *o.whole_run)]
     planned = [
-        *(e for s in sections for e in s.exhibits),
+        *(e for s in (*sections, ADDED_VALUE) for e in s.exhibits),
         *(t for o in outlines for t in o.comparison),
     ]
     shown = {(e["id"], e["title"]) for page in pages.values() for e in page["exhibits"] if e["reading"]}
@@ -184,8 +187,10 @@ def test_the_numbers_in_figures_are_the_views_for_the_first_seed_and_the_main_gr
 
 
 def figures_beside_tables():
-    sections = [s for o in map(outline_of, STUDIES) for s in (*o.one_ticker, *o.many_tickers, *o.whole_run)]
-    mixed = [s.exhibits for s in sections if any(isinstance(item, Table) for item in s.exhibits)]
+    sections = [s for o in map(outline_of, KINDS) for s in (*o.one_ticker, *o.many_tickers, *o.whole_run)]
+    mixed = [
+        s.exhibits for s in (*sections, ADDED_VALUE) if any(isinstance(item, Table) for item in s.exhibits)
+    ]
     return sorted({item.query for items in mixed for item in items if isinstance(item, Figure)} - APART)
 
 
@@ -200,7 +205,7 @@ def test_a_figure_agrees_with_the_table_beside_it(pages, answer, query):
 
 
 def test_a_page_says_what_was_tested_how_large_the_edge_is_why_to_doubt_it_and_what_next(pages, answer):
-    for name in ("one", "many", "causal", "revenue", "minute", "ranking", "thin"):
+    for name in set(DRAWN) - {"whole", "stopped"}:
         assert list(pages[f"{name}/index.html"]["opening"]) == ["tested", "edges", "doubts", "next"], name
     opening = pages["many/index.html"]["opening"]
     assert opening["tested"].startswith("2 models (ridge, trees), against 2 baselines.")
@@ -269,8 +274,7 @@ def test_a_hostile_name_stays_text_and_stays_inside_the_folder(pages, drawn):
     for ticker in ("<b>x</b>", "../x"):
         assert f"{ticker} (simulated), ridge" in pages[f"many/tickers/{file_name(ticker)}.html"]["text"]
         assert (drawn.reports / "many" / "figures" / file_name(ticker) / "r2.png").exists()
-    runs = {"one", "many", "whole", "causal", "ranking", "revenue", "minute", "stopped", "thin"}
-    assert {path.name for path in drawn.reports.iterdir()} == {*runs, "comparisons", "index.html"}
+    assert {path.name for path in drawn.reports.iterdir()} == {*DRAWN, "comparisons", "index.html"}
     assert {path.name for path in drawn.root.parent.iterdir()} == {"workspace"}
 
 
