@@ -39,7 +39,10 @@ def write_comparison(workspace: Workspace, first: str, second: str) -> Compariso
         if outline.comparison != other_outline.comparison:
             raise InputError(f"A {runs[0].study} run and a {runs[1].study} run have no score in common.")
         has_test = bool(outline.comparison) and one.has_view(f"metrics.{outline.views}run_changes")
-        tables = [Table("runs/changed_settings"), *[Table("runs/changes", views=outline.views)] * has_test]
+        tables = [
+            Table("runs/changed_settings", keeps_empty_columns=True),
+            *[Table("runs/changes", views=outline.views)] * has_test,
+        ]
         folder = workspace.reports / COMPARISONS
         renderer = Renderer(one, {"run": first, "other": second}, folder, caption="")
         sections = renderer.show([Section("Side by side", [*tables, *outline.comparison])])

@@ -60,7 +60,7 @@ class Edge:
     @property
     def size(self) -> str:
         best = self.best
-        which = f"Best of {best.trials:,}: {self.trial}" if best.trials > 1 else self.trial
+        which = f"Most significant of {best.trials:,}: {self.trial}" if best.trials > 1 else self.trial
         return f"{which}, {best.edge_in_words or 'no score'}. {self._p_value}".strip()
 
     @property
@@ -72,7 +72,7 @@ class Edge:
         value = "p < 0.001" if p < 0.001 else f"p = {p:.3f}" if p < 0.1 else f"p = {p:.2f}"
         value += " for being worse" * (best.verdict == "worse")
         if best.family_size > best.trials:  # on the page of one ticker among many
-            return f"{value}, corrected for the run's {best.family_size:,} trials."
+            return f"{value}, corrected for the run's {best.family_size:,} testable trials."
         return f"Corrected {value}." if best.family_size > 1 else f"{value}."
 
 
@@ -88,14 +88,13 @@ def doubts_about(edges: Sequence[Edge], of_study: Sequence[str]) -> list[str]:
             )
     doubts += [f"{trial} ({', '.join(asked)}): {doubt}" for (trial, doubt), asked in questions.items()]
     doubts += of_study
-    if any(edge.is_biased for edge in edges):
+    if not edges or any(edge.is_biased for edge in edges):
         return doubts
     if not found:
         missable = [(edge.trial, text) for edge in edges if (text := edge.best.missable_in_words)]
-        return doubts + [
-            f"No evidence is not proof of none. For {trial}, {text[0].lower()}{text[1:]}"
-            for trial, text in missable[:1]
-        ]
+        sized = [f"For {trial}, {text[0].lower()}{text[1:]}" for trial, text in missable]
+        missed = sized[0] if sized else "A small edge could have been missed."
+        return [*doubts, f"No evidence is not proof of none. {missed}"]
     best = found[0].best
     if lost := [edge.best.question_in_words for edge in found if not edge.best.survives_trials]:
         made = counted(best.workspace_trials_so_far, "trial")

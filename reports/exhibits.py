@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from foldhouse.reports.charts.canvas import Chart, draw
 from foldhouse.reports.reader import Query, Reader, Scope
-from foldhouse.reports.tables import Rows
+from foldhouse.reports.tables import Rows, without_empty_columns
 from foldhouse.reports.units import FINE, FINE_PERCENT, P_VALUE, ROUGH
 
 
@@ -19,6 +19,7 @@ class Table:
     query: str
     percent: str = ""
     rough: str = ""
+    keeps_empty_columns: bool = False
     views: str = ""  # as for Query.load
 
 
@@ -83,7 +84,9 @@ class Renderer:
     def _table(self, table: Table, name: str, query: Query) -> Shown | None:
         answer = self.reader.answer(query)
         names, rows = answer.columns, answer.fetchall()
-        if not rows:
+        if not table.keeps_empty_columns:
+            names, rows = without_empty_columns(names, rows)
+        if not rows or not names:
             return None
         named = dict.fromkeys(table.percent.split(), FINE_PERCENT) | dict.fromkeys(table.rough.split(), ROUGH)
         units = [named.get(column, P_VALUE if column.endswith(("_p", "_holm")) else FINE) for column in names]

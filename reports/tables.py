@@ -22,6 +22,7 @@ SECOND_NAMES = {
     "question",
     "metric",
     "measure",
+    "portfolio",
 }
 
 
@@ -67,6 +68,14 @@ class Rows:
     def of_records(cls, records: Sequence[Mapping[str, Any]]) -> "Rows":
         names = list(records[0])
         return cls.of(names, [[row.get(name) for name in names] for row in records], [None] * len(names), {})
+
+
+def without_empty_columns(
+    names: Sequence[str], rows: Sequence[Sequence[Any]]
+) -> tuple[list[str], list[list[Any]]]:
+    """A column with no value, such as alpha where no factors are loaded, is only a puzzle."""
+    filled = [i for i in range(len(names)) if any(row[i] not in (None, "") for row in rows)]
+    return [names[i] for i in filled], [[row[i] for i in filled] for row in rows]
 
 
 def shown(value: object, unit: Unit | None = None) -> str:

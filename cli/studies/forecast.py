@@ -8,6 +8,7 @@ import typer
 from foldhouse.cli.console import print_rows, workspace_of
 from foldhouse.cli.studies import options
 from foldhouse.errors import InputError
+from foldhouse.wording import counted
 from foldhouse.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -82,7 +83,7 @@ def _print_forecasts(workspace: Workspace, run_id: str, seed: int) -> None:
             f"\n{ticker}: from the close of {close:,.2f} on {newest} to {target or f'{horizon} bars later'}"
         )
         if target and target < today:
-            print(f"That day has passed: the newest bar that was used is {(today - newest).days:,} days old.")
+            print(f"That day has passed: the newest bar is {counted((today - newest).days, 'day')} old.")
         print_rows(COLUMNS.split(", "), rows)
     if len(shown) < len(groups):
         print(

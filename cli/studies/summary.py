@@ -12,6 +12,7 @@ from foldhouse.cli.console import print_lines, print_rows
 from foldhouse.reports.notes import NoteGroup, grouped
 from foldhouse.reports.reader import Reader, reading
 from foldhouse.reports.studies.outline import outline_of
+from foldhouse.reports.tables import without_empty_columns
 from foldhouse.reports.verdict import caveats_of, verdict_of
 from foldhouse.warehouse.results.notes import notes_of
 from foldhouse.warehouse.results.runs import StoredRun, stored_run
@@ -85,6 +86,6 @@ def _print_query(reader: Reader, sql: str) -> None:
     elif rows:
         if sql.startswith("-- "):
             print(sql.splitlines()[0].removeprefix("-- "))
-        print_rows(columns, rows[:MOST_ROWS])
+        print_rows(*without_empty_columns(columns, rows[:MOST_ROWS]))
         if len(rows) > MOST_ROWS:
             print(f"... and {counted(len(rows) - MOST_ROWS, 'more row')} in {views[0]}")

@@ -51,4 +51,8 @@ def test_reports_are_served_only_under_the_link_that_the_password_gives(workspac
     assert get(link).text == "the report"
     assert get(link).headers["content-security-policy"] == "sandbox allow-scripts"
     assert "mine" not in link
-    assert get(link, "me:renewed").status_code == get("/reports/run/index.html").status_code == 404
+    assert (
+        get(link, "me:renewed").status_code
+        == get("http://testserver/reports/run/index.html").status_code
+        == 404
+    )

@@ -48,9 +48,7 @@ def test_a_real_edge_is_skill_and_its_mirror_is_worse(stored):
         headline = read("headlines").query("subject == ''").headline.item()
     assert (good[QUESTIONS].to_list(), good.too_good_to_be_true, good.faded) == (SKILL, False, False)
     assert "evidence of skill in direction, magnitude and money over 2,520 days." in good.sentence
-    assert headline.startswith(
-        "Skill in money, direction and magnitude; that is after costs of 7.5 bps (break-even"
-    )
+    assert headline.startswith("Skill in direction and magnitude; it pays its costs of 7.5 bps (break-even")
     assert bad[QUESTIONS].to_list() == ["worse"] * 3
 
 

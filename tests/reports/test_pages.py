@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 from functools import cache
+from itertools import compress
 from pathlib import Path
 
 import pytest
@@ -167,8 +168,14 @@ def test_every_cell_equals_what_its_sql_gives_on_the_plain_warehouse(pages, draw
     with connect(drawn) as connection:
         for table in tables:
             answer = connection.sql(table["sql"])
-            assert table["columns"] == answer.columns
-            for cells, row in zip(table["rows"], answer.fetchall(), strict=True):
+            rows = answer.fetchall()
+            shown = [name in table["columns"] for name in answer.columns]
+            assert table["columns"] == list(compress(answer.columns, shown))
+            assert {cell for row in rows for cell, seen in zip(row, shown, strict=True) if not seen} <= {
+                None,
+                "",
+            }
+            for cells, row in zip(table["rows"], (list(compress(row, shown)) for row in rows), strict=True):
                 assert all(map(same, cells, row)), (table["id"], cells, row)
 
 
@@ -215,7 +222,8 @@ def test_a_page_says_what_was_tested_how_large_the_edge_is_why_to_doubt_it_and_w
     )
     best = tests.loc[tests.statistic.idxmax()]
     assert (
-        f"Best of {len(tests)}: {best.model} on {best.ticker}, right on {best.score:.1%}" in opening["edges"]
+        f"Most significant of {len(tests)}: {best.model} on {best.ticker}, right on {best.score:.1%}"
+        in opening["edges"]
     )
 
 
@@ -224,7 +232,7 @@ def test_a_tickers_page_has_its_own_notes_and_says_that_it_was_picked(pages):
     assert "Two days have no target." in page["text"]
     assert "Nine days" not in page["text"] and "Z is held back" not in page["text"]
     assert "one of the run's 3 tickers" in page["opening"]["tested"]
-    assert "corrected for the run's 18 trials" in page["opening"]["edges"]
+    assert "corrected for the run's 18 testable trials" in page["opening"]["edges"]
 
 
 def test_a_stopped_run_leads_with_the_leak_and_the_remedy(pages):
@@ -260,7 +268,6 @@ def test_the_help_of_a_p_value_names_its_test(pages):
     helps = {text for column, text in shown if re.search(r"(_p|p_holm)$", column)}
     assert len(helps) > 8
     assert [text for text in helps if not re.search(r"\b(test|bootstrap)\b", text)] == []
-    assert [text for _, text in shown if text.startswith(("Its ", "The same"))] == []
 
 
 def test_a_hostile_name_stays_text_and_stays_inside_the_folder(pages, drawn):

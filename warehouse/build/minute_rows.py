@@ -8,6 +8,7 @@ from foldhouse.warehouse.build.minute import KEYS, Scope
 from foldhouse.warehouse.db.queries import Queries
 from foldhouse.warehouse.results.notes import AddNote
 from foldhouse.warehouse.store import Connection, Draft
+from foldhouse.wording import counted
 
 SQL = Queries.beside(__file__)
 ROWS_FILE = "rows.parquet"
@@ -19,9 +20,7 @@ def freeze_rows(draft: Draft, scope: Scope, note: AddNote) -> Path:
     connection = draft.connection
     for ticker, bars, breaks in SQL.run(connection, "coverage", **scope.parameters).fetchall():
         if breaks:
-            message = (
-                f"{ticker}'s {bars:,} bars break off {breaks:,} times within a day. No window spans a break."
-            )
+            message = f"{ticker}'s {bars:,} bars break off {counted(breaks, 'time')} within a day. No window spans a break."
             note("missing_minutes", message, ticker)
     features = _usable_features(connection, scope, note)
     columns = ", ".join([*KEYS, "minutes_after_open", "y", "y_delayed", *features])

@@ -20,7 +20,7 @@ from foldhouse.progress import tracked
 from foldhouse.settings.daily import DailySettings
 from foldhouse.warehouse.build.frozen import FrozenRows
 from foldhouse.warehouse.results.notes import AddNote, no_note
-from foldhouse.wording import some_of
+from foldhouse.wording import counted, some_of
 
 log = logging.getLogger(__name__)
 
@@ -124,7 +124,7 @@ def _note_gaps(series: Series, note: AddNote, with_features: bool) -> None:
     ticker, panel = series.ticker, series.panel
     if holes := int(panel.rows[-1] - panel.rows[0] + 1 - len(panel.rows)):
         reason = "a doubtful move lies in between, or the ticker was out of the universe"
-        note("no_target", f"{holes:,} days have no {panel.horizon}-day target: {reason}.", ticker)
+        note("no_target", f"No {panel.horizon}-day target on {counted(holes, 'day')}: {reason}.", ticker)
     if not with_features:
         return
     for source in dict.fromkeys(INPUT_OF.get(name) for name in series.left_out):

@@ -13,7 +13,7 @@ from foldhouse.settings.revenue import RevenueSettings
 from foldhouse.warehouse.build.frozen import FrozenRows
 from foldhouse.warehouse.build.revenue import Coverage
 from foldhouse.warehouse.results.notes import AddNote, no_note
-from foldhouse.wording import some_of
+from foldhouse.wording import counted, some_of
 
 NAMED = 4
 FIRM_COLUMNS = [
@@ -91,10 +91,12 @@ def describe_filings(run: Run, filings: Coverage) -> None:
     if count := filings.undated_industries:
         run.note(
             "undated_industry",
-            f"{count:,} firms take their industry from today's profile, not from a filing.",
+            f"The industry of {counted(count, 'firm')} comes from today's profile, not from a filing.",
         )
     if count := filings.without_industry:
-        run.note("no_industry", f"{count:,} firms have filings with no industry code, which give no label.")
+        run.note(
+            "no_industry", f"Filings of {counted(count, 'firm')} have no industry code, so give no label."
+        )
     if years := filings.misscaled_years:
         run.note(
             "misscaled_revenue",

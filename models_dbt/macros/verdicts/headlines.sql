@@ -1,5 +1,5 @@
-{# The first line of a report, from a view of tallies: of a whole run, of each ticker and of each model. It leads
-   with what a user can act on. #}
+{# The first line of a report, from a view of tallies: of a whole run, of each ticker and of each model. It says
+   what has skill, then whether that pays, then why to doubt it. #}
 {% macro headlines(tallies, has_horizons=false) -%}
     {%- set columns = 'run_id, ticker, model' ~ (', horizon' if has_horizons else '') -%}
     with worded as (
@@ -7,11 +7,12 @@
             *,
             {{ question_name() }} || case
                 when tickers > 1 then format(' on {:,} of {:,} tickers', tickers_with_skill, tickers)
-                when tries > 1 then format(' in {:,} of {:,} trials', skill, tries)
+                when tries > 1 then format(' ({:,} of {:,} trials)', skill, tries)
                 else ''
             end as claim,
             case
-                when skill > 0 then 'that is after costs'
+                when skill > 0 and tries = 1 then 'it pays its costs'
+                when skill > 0 then format('{:,} of {:,} {} costs', skill, tries, if(skill = 1, 'pays its', 'pay their'))
                 when tries = 1 and worse = 1 then 'it loses money at costs'
                 when tries = 1 then 'it does not clearly pay its costs'
                 when worse = tries then format('all {:,} lose money at costs', tries)
@@ -37,7 +38,10 @@
             bool_or(leaky) as leaky,
             bool_or(simulated) as simulated,
             {{ answer('direction', 'rival') }} as rival,
-            {{ in_a_row("list(claim order by question != 'money', question) filter (where skill > 0)") }} as claims,
+            {{ in_a_row(
+                "list(claim order by question not in ('direction', 'ranking'), question)"
+                ~ " filter (where skill > 0 and question != 'money')"
+            ) }} as claims,
             {{ answer('money', 'about_costs') }} as about_costs,
             {{ answer('beats_baselines', "case when skill = 0 then 'no other model beats EWMA, GARCH and HAR' end") }} as no_gain,
             case
@@ -57,7 +61,7 @@
             when tries = 0 then 'No verdict'
             when too_good > 0 then 'Too good to be true: look for a leak'
             when skill > 0 then concat_ws(
-                '; ', 'Skill in ' || claims, about_costs, no_gain, doubt,
+                '; ', 'Skill in ' || coalesce(claims, 'trading'), about_costs, no_gain, doubt,
                 case when survivor_biased and tickers > 1 then 'the list favours survivors' end
             )
             when biased > 0 then 'Biased: what looks like skill may come from a list of survivors'

@@ -29,3 +29,7 @@ models:
   - name: ranking_run_changes
     description: One row per pair of ranking runs that rebalance alike, and model, as in metrics.run_changes.
     columns: *columns
+
+  - name: volatility_run_changes
+    description: One row per pair of volatility runs, model and horizon, as in metrics.run_changes. A period is a day.
+    columns: *columns

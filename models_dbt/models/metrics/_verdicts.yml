@@ -201,13 +201,13 @@ models:
       {name: beats_composite, description: "Is its rank IC above 0 and above composite's? NULL if nothing was fitted."},
       {name: ranking_p_holm, description: "The one-sided p-value of a t test by cohort of the gain in AUC, after Holm's correction."},
       {name: money_p_holm, description: "The one-sided p-value of a t test of the gain after costs, after Holm's correction."},
-      {name: beyond_factors_p_holm, description: "The p-value behind beyond_factors, after Holm's correction."},
-      {name: beats_composite_p_holm, description: "The p-value behind beats_composite, after Holm's correction."},
+      {name: beyond_factors_p_holm, description: "The one-sided p-value of a t test of alpha, after Holm's correction."},
+      {name: beats_composite_p_holm, description: "The one-sided p-value of a paired t test of the gain on composite, after Holm's correction."},
       {name: n_dates, description: Decision dates tested. Each is one observation.},
       {name: detectable_rank_ic, description: The rank IC that would be found about 80% of the time.},
       {name: detectable_return, description: The net return a year that would be found about 80% of the time.},
       {name: detectable_alpha, description: The alpha a year that would be found about 80% of the time.},
-      {name: gain_over_composite, description: "Its mean rank IC less composite's, on the same dates."},
+      {name: gain_over_composite, description: "The model's mean rank IC less that of composite, on the same dates."},
       {name: sentence, description: "The row in plain words."},
     ]
 
@@ -301,8 +301,8 @@ models:
       *workspace_trials_so_far, *simulated, *is_baseline, *skills,
       {name: beats_mean, description: "Of EWMA, GARCH and HAR: is its QLIKE below that of the historical mean?"},
       {name: beats_baselines, description: "Of any other model: is its QLIKE below that of all four?"},
-      {name: beats_mean_p_holm, description: "The p-value behind beats_mean, after Holm's correction."},
-      {name: beats_baselines_p_holm, description: "The p-value behind beats_baselines, after Holm's correction."},
+      {name: beats_mean_p_holm, description: "The one-sided p-value of a t test against the historical mean, after Holm's correction."},
+      {name: beats_baselines_p_holm, description: "The one-sided p-value of the weakest Diebold-Mariano test against a baseline, after Holm's correction."},
       {name: sentence, description: "The row in plain words."},
     ]
 
@@ -329,7 +329,7 @@ models:
       *run_id, *ticker, *model, *too_good_to_be_true, *faded, *trials_so_far, *workspace_trials_so_far, *simulated,
       *is_baseline, *skills,
       {name: money, description: "Does it gain after costs by more than the best of so many would by luck?"},
-      {name: money_p_holm, description: "The p-value behind money, corrected for the search."},
+      {name: money_p_holm, description: "The p-value behind money, from Hansen's SPA test over the search."},
       {name: variants, description: How many the file has.},
       {name: sharpe, description: "The yearly Sharpe ratio of its gain over holding its mean position, after costs."},
       {name: spa_p, description: "The p-value of Hansen's test of superior predictive ability, that no variant gains."},

@@ -10,16 +10,16 @@ models:
       - { name: model, description: "The model's name." }
       - { name: n, description: "Test days." }
       - { name: whole_series_mae, description: "The mean absolute error of the price, with the leak." }
-      - { name: causal_mae, description: "The same without it." }
+      - { name: causal_mae, description: "The mean absolute error of the price without the leak." }
       - { name: naive_mae, description: "The mean absolute error of forecasting no change." }
       - { name: whole_series_rmse, description: "The root mean squared error of the price, with the leak." }
-      - { name: causal_rmse, description: "The same without it." }
+      - { name: causal_rmse, description: "The root mean squared error of the price without the leak." }
       - { name: naive_rmse, description: "The root mean squared error of forecasting no change." }
       - { name: whole_series_mape, description: "The mean absolute error as a fraction of the price, with the leak." }
-      - { name: causal_mape, description: "The same without it." }
+      - { name: causal_mape, description: "The mean absolute percentage error without the leak." }
       - { name: naive_mape, description: "The mean absolute percentage error of forecasting no change." }
       - { name: whole_series_hit_rate, description: "The share of directions called right, with the leak." }
-      - { name: causal_hit_rate, description: "The same without it." }
+      - { name: causal_hit_rate, description: "The hit rate without the leak." }
       - { name: error_hidden, description: "The share of the causal MAE that the leak takes away." }
       - name: leak_share
         description: >

@@ -67,7 +67,7 @@ models:
         description: >-
           late if it was stored at or after the close of entry_date; waiting until four in five of its stocks have the
           bar of exit_date; then scored.
-      - {name: n_scored, description: Its stocks that could be bought.}
+      - {name: n_scored, description: "The stocks of the list that could be bought."}
       - {name: rank_ic, description: "Spearman's correlation of their scores and returns."}
 
   - name: live_ranking_record
@@ -81,9 +81,9 @@ models:
       - {name: n_waiting, description: Those that were stored in time and have none yet.}
       - {name: n_late, description: "Those that were stored once their outcome had begun, and are not counted."}
       - {name: rank_ic, description: The mean rank IC of the scored lists.}
-      - {name: rank_ic_se, description: Its standard error.}
+      - {name: rank_ic_se, description: "The standard error of the mean rank IC."}
       - {name: first_date, description: The first decision date.}
       - {name: last_date, description: The last.}
       - {name: n_configurations, description: The different settings of the model that the record pools.}
       - {name: backtest_run_id, description: The run that recorded the newest list.}
-      - {name: backtest_rank_ic, description: Its mean rank IC over the past; NULL once it is pruned.}
+      - {name: backtest_rank_ic, description: "The mean rank IC of the back-test; NULL once that run is pruned."}

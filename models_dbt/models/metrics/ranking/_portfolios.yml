@@ -17,7 +17,7 @@ models:
       - {name: gross_return, description: "The period's return before costs."}
       - {name: cost, description: "Half the cost of a round trip, on all that is bought or sold."}
       - {name: net_return, description: The return after costs.}
-      - {name: active_return, description: "The same less that of all_stocks; for long_short, the net return itself."}
+      - {name: active_return, description: "The net return less that of all stocks; for long-short, the net return itself."}
       - {name: active_gross_return, description: The active return before costs.}
       - {name: active_traded, description: "Bought plus sold, as a share of capital, less the benchmark's."}
       - name: stressed_active_return
@@ -43,7 +43,7 @@ models:
         description: "The net return a year less that of all_stocks; for long_short, the net return itself."
       - &stressed
         name: stressed_active_return
-        description: The same if every stock that vanished with no delisting return had lost 30% more (Shumway, 1997).
+        description: The return if every stock that vanished with no delisting return had lost 30% more (Shumway, 1997).
       - {name: active_return_t, description: "The t statistic of the mean active return, not corrected for other trials."}
       - {name: volatility, description: "The standard deviation of the net return, a year."}
       - {name: sharpe, description: "The active return over its own volatility: for a long portfolio, the information ratio."}
@@ -68,7 +68,7 @@ models:
       {name: weight, description: Its share of capital at entry; below 0 if sold short.},
       {name: is_new, description: True if it was not held on that side before.},
       {name: is_stuck, description: True if it is kept because it could not be traded.},
-      {name: sector, description: Its sector in the universe file.},
+      {name: sector, description: "The stock's sector in the universe file."},
       {name: outcome, description: Its return from entry to exit; NULL until then.},
       {name: contribution, description: "Weight times outcome. These add up to the portfolio's gross return."},
     ]

@@ -23,7 +23,7 @@ models:
       - &decision_date {name: decision_date, description: The day at whose close the stocks were ranked.}
       - {name: n_stocks, description: Tradable stocks with a score.}
       - {name: rank_ic, description: "Spearman's correlation of score and outcome."}
-      - {name: sector_rank_ic, description: "The same within each sector of 5 stocks or more, weighted by its stocks."}
+      - {name: sector_rank_ic, description: "The rank IC within each sector of 5 stocks or more, weighted by its stocks."}
       - {name: ic, description: "Pearson's correlation of score and outcome."}
       - {name: spread, description: "The top fifth's mean return less the bottom fifth's, before costs."}
 
@@ -38,7 +38,7 @@ models:
       - &n_stocks {name: n_stocks, description: The mean number of stocks on a date.}
       - &rank_ic {name: rank_ic, description: "The mean over dates of Spearman's correlation of score and outcome."}
       - &rank_ic_t {name: rank_ic_t, description: "The t statistic of that mean, not corrected for other trials."}
-      - &rank_ic_se {name: rank_ic_se, description: Its standard error.}
+      - &rank_ic_se {name: rank_ic_se, description: "The standard error of the mean rank IC."}
       - {name: sector_rank_ic, description: The mean rank IC within sectors; NULL if the universe has none.}
       - {name: sector_rank_ic_t, description: The t statistic of that mean.}
       - {name: ic, description: "The mean over dates of Pearson's correlation of score and outcome."}
@@ -50,9 +50,9 @@ models:
       - {name: max_drawdown, description: The largest fall of its equity from a peak.}
       - *cost_bps
       - {name: break_even_bps, description: "The cost of a round trip at which it earns 0. Below 0, it loses without costs."}
-      - {name: alpha, description: "Its return a year, after costs, that the factors do not explain; NULL without factors."}
+      - {name: alpha, description: "The return a year, after costs, that the factors do not explain; NULL without factors."}
       - {name: alpha_t, description: "The t statistic of the alpha, with HC1 errors."}
-      - {name: place, description: "Its place among the run's models by rank_ic_t, from 1."}
+      - {name: place, description: "The place among the run's models by rank_ic_t, from 1."}
       - {name: is_baseline, description: "True for composite, which fitted models are compared with."}
       - {name: leaky, description: "{{ doc('metric_leaky') }}"}
       - {name: simulated, description: "{{ doc('metric_simulated') }}"}

@@ -104,7 +104,7 @@ models:
       - *rank
       - *cik
       - { name: name, description: The filer's name. }
-      - { name: ticker, description: "Its ticker, where a profile gives one." }
+      - { name: ticker, description: "The firm's ticker, where a profile gives one." }
       - { name: sic, description: The filer's four-digit industry code. }
       - { name: industry, description: The major group of that SIC code. Peers are firms of the same group. }
       - { name: decision_date, description: The day at whose end the firms were ranked. }

@@ -18,6 +18,6 @@ models:
     columns:
       - *run_id
       - {name: model, description: The variant.}
-      - {name: place, description: "Its rank by Sharpe ratio, from 1."}
+      - {name: place, description: "The variant's rank by Sharpe ratio, from 1."}
       - {name: sharpe, description: "The yearly Sharpe ratio of its gain over holding its mean position, after costs."}
       - {name: gain_a_year, description: That gain in a year.}

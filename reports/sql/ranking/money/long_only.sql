@@ -1,5 +1,5 @@
 -- Long only, against all stocks in equal weights
--- top_k keeps a stock until it falls well out of the first k. The stress takes 30% more from each stock whose
+-- The top k keep a stock until it falls well out of the first k. The stress takes 30% more from each stock whose
 -- prices end with no delisting return, takeovers included.
 select
     model, portfolio, active_return, active_return_t, net_return, turnover, sharpe as information_ratio, max_drawdown,
