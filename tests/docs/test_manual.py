@@ -128,7 +128,7 @@ def test_every_block_works(page, reader):
     reader.follow(blocks)
     if page.name == "extending.md":
         assert "adds momentum_60, below_high, gap_in_ranges" in reader.printed
-        assert "Bayes: no evidence of skill" in reader.printed
+        assert "1 model (Bayes)" in reader.printed and "No evidence of skill." in reader.printed
 
 
 def test_a_wrong_block_is_caught(reader):
