@@ -8,6 +8,7 @@ import numpy as np
 from foldhouse.errors import InputError
 from foldhouse.expectations.feature_files.cuts import Cuts, Values
 from foldhouse.expectations.feature_files.trial import Trial, spread_of
+from foldhouse.warehouse.build.staged_panel import Mask
 
 MOST_CALLS = 200
 # What is held back from the search, to find how early each leak begins.
@@ -38,7 +39,7 @@ def cut_everywhere(trial: Trial, cuts: Cuts, suspects: Collection[str]) -> None:
 
 
 def search_function(trial: Trial, cuts: Cuts) -> None:
-    """A function cannot be read as SQL can, so holes in its data show where it acts. It is called MOST_CALLS times."""
+    """A function cannot be read as SQL can, so holes in its data show where it acts. It gets up to MOST_CALLS."""
     trial.most_runs = MOST_CALLS - CALLS_TO_DATE - HOLE_EVERY
     cut_anywhere(trial, cuts)
     for bar in cuts.late():
@@ -84,15 +85,15 @@ def _find_first_day(trial: Trial, name: str, scores: Values) -> None:
     """Try the earliest days that the holes point to. A leak on every day from some day on is found by halving."""
     panel = trial.panel
 
-    def earlier(among: Values) -> Sequence[int]:
+    def earlier(among: Mask) -> Sequence[int]:
         first = panel.date[trial.leaks[name].bars].min()
-        bars = np.flatnonzero(panel.has_features & (panel.date < first) & (among > 0))
+        bars = np.flatnonzero(panel.has_features & (panel.date < first) & among)
         return list(bars[np.unique(panel.date[bars], return_index=True)[1]].tolist())
 
     for bar in earlier(scores > np.median(scores[trial.leaks[name].bars]) / 2)[:3]:
         if trial.cut_again_at(bar, name):
             break
-    days = earlier(np.ones(len(panel)))
+    days = earlier(panel.has_features)
     middle = len(days) - 1
     while days and trial.runs < trial.most_runs:
         if trial.cut_again_at(days[middle], name):

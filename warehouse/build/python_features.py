@@ -63,7 +63,7 @@ def _function_of(module: Any, stem: str, file: str) -> Callable[..., Any]:
     ]
     for found in (getattr(module, "features", None), getattr(module, stem, None), *(own * (len(own) == 1))):
         if callable(found):
-            return found  # type: ignore[no-any-return]
+            return found
     raise InputError(
         f"{file} has no function called features. Add `def features(bars):`, or, if the file only "
         "holds helpers, start its name with an underscore."
