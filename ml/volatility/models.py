@@ -48,7 +48,7 @@ class Garch:
             return self
         # arch resets the warning filters as it fits.
         with warnings.catch_warnings():
-            fitted = arch_model(returns / size, mean="Zero", rescale=False).fit(
+            fitted = arch_model(returns / size, mean="zero", rescale=False).fit(
                 disp="off", show_warning=False
             )
         omega, self.alpha, self.beta = fitted.params

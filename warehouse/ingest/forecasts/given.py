@@ -32,7 +32,7 @@ class Given:
         return replace(self, keys=keys, values=values, lines=self.lines[chosen])
 
     def without_empty_models(self) -> Self:
-        if (is_kept := ~np.isnan(self.y_pred).all(axis=0)).all():
+        if (is_kept := np.atleast_1d(~np.isnan(self.y_pred).all(axis=0))).all():
             return self
         values = {name: matrix[:, is_kept] for name, matrix in self.values.items()}
         models = [*compress(self.models, is_kept)]
