@@ -4,4 +4,4 @@
 select model, verdict, baseline, effect, p_holm, detectable
 from metrics.volatility_significance
 where $series and verdict is not null
-order by question, effect desc
+order by question asc, effect desc

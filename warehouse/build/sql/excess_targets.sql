@@ -38,8 +38,9 @@ select
     own.close_t * today.newest_close / today.close as close_t,
     own.y - ln(later.close / today.close) as y,
     -- Some sources repeat the last close as the open. Unless both opens are real, the pair cannot be had at the open.
-    if(least(abs(own.y_overnight), coalesce(abs(today.y_overnight), 0)) > 1e-5, own.y_overnight - today.y_overnight, null)
-        as y_overnight
+    case
+        when abs(own.y_overnight) > 1e-5 and abs(today.y_overnight) > 1e-5 then own.y_overnight - today.y_overnight
+    end as y_overnight
 from own
 inner join paired as today on own.ticker = today.ticker and own.feature_date = today.date
 left join paired as later on own.ticker = later.ticker and own.target_date = later.date

@@ -1,7 +1,7 @@
 {{ config(materialized='ephemeral') }}
 
 -- EWMA, GARCH and HAR each meet the historical mean, and any other model meets all four.
-with days as (
+with outcomes as (
     select
         {{ window_key() }},
         feature_date,
@@ -17,8 +17,8 @@ windows as (
         any_value(stride) as stride,
         list(target_date order by target_date) as days,
         list(place order by target_date) as places
-    from ({{ spaced_days('days', window_key()) }})
-    inner join days using ({{ window_key() }}, target_date)
+    from ({{ spaced_days('outcomes', window_key()) }}) as spaced
+    inner join outcomes using ({{ window_key() }}, target_date)
     group by all
 ),
 

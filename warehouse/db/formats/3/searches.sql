@@ -13,6 +13,6 @@ create table results.searches (
 create table results.variants (
     run_id varchar not null, -- The run.
     model varchar not null, -- The variant's name.
-    mean_gain double not null, -- Its mean gain a period over holding its mean position, after costs; of a ranking, its mean rank IC.
+    mean_gain double not null, -- Its mean gain a period from timing, after costs; of a ranking, its mean rank IC.
     sharpe_a_period double -- That over its standard deviation; NULL if it never trades.
 );
