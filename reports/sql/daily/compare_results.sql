@@ -9,7 +9,8 @@ with scores as (
 
 select
     ticker, model, a.hit_rate as hit_rate_first, b.hit_rate as hit_rate_second, a.majority_rate as majority_first,
-    b.majority_rate as majority_second, a.r2_oos as r2_first, b.r2_oos as r2_second, a.days = b.days as same_days, horizon
+    b.majority_rate as majority_second, a.r2_oos as r2_first, b.r2_oos as r2_second, a.days = b.days as same_days,
+    horizon
 from (from scores where run_id = $run) as a
 full join (from scores where run_id = $other) as b using (ticker, model, horizon)
 order by same_days is null, ticker, horizon, model

@@ -11,7 +11,8 @@ select
         )
     ) as recorded,
     format(
-        'Baselines aside, the live record now holds {:,} forecast{}: {:,} scored, {:,} waiting for a bar and {:,} late.',
+        'Baselines aside, the live record now holds {:,} forecast{}: '
+        || '{:,} scored, {:,} waiting for a bar and {:,} late.',
         count(*),
         if(count(*) = 1, '', 's'),
         count(*) filter (status = 'scored'),

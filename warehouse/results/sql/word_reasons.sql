@@ -1,7 +1,10 @@
 -- "Deferred revenue grew 71% (peers 9%)". A macro descriptor has no label, and goes by its name.
 with labelled as (
     select
-        reasons.rowid as place, value, peer_value, unit,
+        reasons.rowid as place,
+        value,
+        peer_value,
+        unit,
         coalesce(form, 'level') as form,
         coalesce(label, 'Economy: ' || replace(replace(feature, 'macro_', ''), '_', ' ')) as label,
         unit in ('growth', 'percent') as is_share,
