@@ -98,7 +98,7 @@ def tracked(items: Iterable[Item], label: str, total: int = 0) -> Iterator[Item]
             steps.advance()
 
 
-class LogHandler(logging.StreamHandler):  # type: ignore[type-arg]
+class LogHandler(logging.StreamHandler):
     """Writes a line of the log where the bar stood. The bar comes back with its next step."""
 
     def emit(self, record: logging.LogRecord) -> None:

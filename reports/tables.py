@@ -72,10 +72,10 @@ class Rows:
 
 def without_empty_columns(
     names: Sequence[str], rows: Sequence[Sequence[Any]]
-) -> tuple[list[str], list[list[Any]]]:
+) -> tuple[list[str], list[tuple[Any, ...]]]:
     """A column with no value, such as alpha where no factors are loaded, is only a puzzle."""
     filled = [i for i in range(len(names)) if any(row[i] not in (None, "") for row in rows)]
-    return [names[i] for i in filled], [[row[i] for i in filled] for row in rows]
+    return [names[i] for i in filled], [tuple(row[i] for i in filled) for row in rows]
 
 
 def shown(value: object, unit: Unit | None = None) -> str:

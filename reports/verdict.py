@@ -62,9 +62,9 @@ def caveats_of(run: StoredRun) -> list[str]:
 
 def scope_of(reader: Reader, outline: Outline) -> Scope:
     """What stands for each `$name` in the queries of a whole run."""
-    scope = {"run": reader.run_id, "seed": reader.run.seed, "ticker": None, "horizon": 1}
+    scope: Scope = {"run": reader.run_id, "seed": reader.run.seed, "ticker": None, "horizon": 1}
     others = _lines(reader, [outline.other_run], scope)
-    return scope | {"other": others[0] if others else None}
+    return {**scope, "other": others[0] if others else None}
 
 
 def verdict_of(reader: Reader, ticker: str | None = None) -> Verdict:

@@ -20,7 +20,8 @@ def freeze_rows(draft: Draft, scope: Scope, note: AddNote) -> Path:
     connection = draft.connection
     for ticker, bars, breaks in SQL.run(connection, "coverage", **scope.parameters).fetchall():
         if breaks:
-            message = f"{ticker}'s {bars:,} bars break off {counted(breaks, 'time')} within a day. No window spans a break."
+            times = counted(breaks, "time")
+            message = f"{ticker}'s {bars:,} bars break off {times} within a day. No window spans a break."
             note("missing_minutes", message, ticker)
     features = _usable_features(connection, scope, note)
     columns = ", ".join([*KEYS, "minutes_after_open", "y", "y_delayed", *features])
