@@ -74,7 +74,7 @@ def stored(tmp_path_factory):
             evaluate(draft.connection, f"{prefix}ranking")
             judge_volatility(draft, f"{prefix}volatility")
         record_added_value(
-            draft.connection, "volatility_forecasts", "volatility", "second_volatility", ["gap"], "AB"
+            draft.connection, "volatility_forecasts", "volatility", "second_volatility", ["gap"]
         )
     return workspace
 

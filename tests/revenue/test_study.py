@@ -45,7 +45,9 @@ def filers(studied, workspace):
 def test_the_planted_signal_is_found_and_the_run_is_labelled_simulated(filers, query):
     auc = dict(query("select model, auc from metrics.revenue_summary where simulated and not leaky"))
     assert auc["ensemble"] > max(0.65, auc["growth"])
-    [(reason,)] = query("select mode(feature) from results.revenue_reasons")
+    [(reason,)] = query(
+        "select feature from results.revenue_reasons group by feature order by sum(abs(effect)) desc limit 1"
+    )
     assert reason.startswith(("firm_deferred", "firm_q", "firm_run_rate"))
     assert query(FAILED) == []
     assert query("select count(*) from metrics.revenue_history_weights") == [(2,)]

@@ -20,7 +20,7 @@ with labelled as (
 worded as (
     select
         place,
-        label || if(unit = 'growth', ' growth', '') as noun,
+        label || if(unit = 'growth', ': growth', '') as noun,
         format(digits, scale * value) || suffix as signed,
         format(digits, scale * abs(value)) || suffix as size,
         case
