@@ -129,8 +129,8 @@ def simulated_lines(connection: Connection, draws: int) -> Iterator[str]:
 
 
 def real_lines(connection: Connection, draws: int, world: World) -> Iterator[str]:
-    for name, half_life in {"fixed scores": np.inf, "half-life of 12": 12}.items():
-        yield _line(f"real returns, {name}", against_real_returns(connection, world, half_life, draws), draws)
+    """Scores that never change are the hardest case, as their luck in the stocks never averages out."""
+    yield _line("real returns, fixed scores", against_real_returns(connection, world, np.inf, draws), draws)
 
 
 def planted_lines(connection: Connection, draws: int) -> Iterator[str]:

@@ -34,4 +34,14 @@ def outcomes(connection: Connection, under_way: list[journal.Entry]) -> list[Out
 
 def live_summary(connection: Connection) -> list[tuple[str, int, int, object]]:
     """For forecasts and for lists: how many are on record, how many of them are late, and the day of the newest."""
-    return connection.sql(SQL.text("live_summary")).fetchall()
+    queries = [
+        "select 'forecast', count(*), count(*) filter (recorded_at >= due_at), max(target_date) "
+        "from results.live_forecasts where not is_baseline"
+    ]
+    # An older warehouse gets this table only when it is next written.
+    if connection.sql("from duckdb_tables() where table_name = 'live_rankings'").fetchall():
+        queries.append(
+            "select 'list', count(*), count(*) filter (recorded_at >= due_at), max(decision_date) "
+            "from (select distinct run_id, model, recorded_at, due_at, decision_date from results.live_rankings)"
+        )
+    return [row for query in queries for row in connection.sql(query).fetchall() if row[1]]
