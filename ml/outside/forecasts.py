@@ -19,6 +19,8 @@ RETURN_COLUMNS = ["y_pred", "y_lower", "y_upper"]
 BASES = ["close_t", "delivered_close", "traded_close"]
 # A signal or a position has no size as a return, so it is stored as a very small one.
 NOMINAL_RETURN = 1e-4
+# A price this close to the last one is that price in single precision, and no call.
+ROUNDING = 2e-7
 # The power of a forecast, and what to divide that by, to get a day's variance.
 VOLATILITIES = {
     Units.daily: (2, 1),
@@ -47,6 +49,7 @@ def as_log_returns(rows: pd.DataFrame, units: Units | None, panel: Panel, file: 
     largest = rows.loc[rows.y_pred.abs().idxmax()]
     if units is Units.price:
         values = values.div(_last_closes(rows, file), axis=0) - 1
+        values = values.mask(values.abs() < ROUNDING, 0)
     elif units is Units.percent:
         values = values / 100
     elif units is None and _size(rows.y_pred) > 2 * max(_size(rows.y), _size(panel.y[panel.rows])):
@@ -107,7 +110,7 @@ def calls_of(y_pred: FloatArray, keys: pd.DataFrame, settings: ScoreSettings) ->
         y_pred = _against_its_past(pd.DataFrame(y_pred)).to_numpy()
     elif settings.units is Units.price:
         typical = keys.assign(y_pred=np.nanmedian(y_pred, axis=1))
-        y_pred = y_pred - _last_closes(typical, settings.file).to_numpy()[:, None]
+        y_pred = y_pred / _last_closes(typical, settings.file).to_numpy()[:, None] - 1 - ROUNDING
     return (y_pred > 0).astype(float)
 
 

@@ -127,7 +127,9 @@ def test_prices_and_percentages_are_refused_unless_named_and_then_give_the_same_
 
 def test_todays_close_as_traded_is_a_forecast_of_zero_and_an_unknown_basis_is_refused():
     traded = ROWS.close_t * np.exp(np.linspace(0.08, 0, len(ROWS)))  # dividends lowered the earlier prices
-    rows = ROWS.assign(y_pred=traded, delivered_close=ROWS.close_t, traded_close=traded)
+    rows = ROWS.assign(
+        y_pred=traded.astype("float32").astype(float), delivered_close=ROWS.close_t, traded_close=traded
+    )
     assert not as_log_returns(rows, Units.price, SERIES.panel, "f.csv").y_pred.any()
     with pytest.raises(InputError, match="adjusted for other dividends"):
         as_log_returns(rows.assign(traded_close=np.nan), Units.price, SERIES.panel, "f.csv")
