@@ -14,7 +14,11 @@ select
     unnest(['predictions', 'outcomes']) as relation,
     row_number() over (order by run_id) as block,
     null as content
-from (select run_id from results.predictions union select run_id from results.outcomes);
+from (
+    select run_id from results.predictions
+    union
+    select run_id from results.outcomes
+) as runs;
 
 -- The rows behind results.outcomes, which runs share.
 create table store.outcomes (
