@@ -24,6 +24,7 @@ OnFailure = Literal["stop", "declared", "report"]
 # A check that finds nothing to examine has failed, unless it is listed here with the case in which that is right.
 OPTIONAL = {
     "correlation": "no ticker has enough outcomes to tell a leak from chance",
+    "foresight": "a table has too few days to tell a leak from chance",
     "freshness": "every ticker has left the universe",
     "missing_days": "no ticker has a calendar",
     "public_by_then": "no market series is loaded",

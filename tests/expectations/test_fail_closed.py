@@ -1,7 +1,6 @@
 """Each check can fail, and fails when it has nothing to examine unless it is declared optional."""
 
 import shutil
-import tomllib
 from datetime import UTC, date, datetime
 from functools import partial
 from pathlib import Path
@@ -182,6 +181,7 @@ FAILED_ELSEWHERE = {
     "tests/expectations/test_user_features.py": ["reads_only_staging"],
     "tests/expectations/test_data_tests.py": ["data_test"],
     "tests/expectations/test_user_suites.py": ["user_suite"],
+    "tests/flows/test_try.py": ["foresight"],
     "tests/minute/test_study.py": ["unbroken_minutes"],
     "tests/minute/test_probe.py": ["future_swap", "class_balance"],
     "tests/revenue/test_study.py": ["label_truncation", "macro_truncation"],
@@ -192,6 +192,7 @@ FAILED_ELSEWHERE = {
 @pytest.fixture(scope="module")
 def database(built_market, tmp_path_factory):
     with open_database(shutil.copy(built_market.database, tmp_path_factory.mktemp("checks"))) as connection:
+        connection.execute("drop view results.predictions")
         for table, columns in STORED.items():
             connection.execute(f"create or replace table {table} as select {columns}")
         connection.execute(
@@ -240,7 +241,7 @@ def test_every_check_has_a_test_in_which_it_fails(request):
     for file, names in FAILED_ELSEWHERE.items():
         assert all(name in (request.config.rootpath / file).read_text() for name in names)
     tested = {case[0] for case in CASES}.union(*FAILED_ELSEWHERE.values())
-    assert tested == set(tomllib.loads(RULES.read_text())) - {"scale"}
+    assert tested == set(RULES) - {"scale"}
 
 
 def test_a_check_in_python_fails_on_no_rows():
