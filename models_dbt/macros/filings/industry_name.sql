@@ -1,6 +1,6 @@
 {# A short name for the major group of a Standard Industrial Classification code: its first two digits. #}
 {% macro industry_name(sic) -%}
-    coalesce(map {
+    {%- set names = {
         1: 'Crops', 2: 'Livestock', 7: 'Farm services', 8: 'Forestry', 9: 'Fishing', 10: 'Metal mining', 12: 'Coal',
         13: 'Oil and gas', 14: 'Quarrying', 15: 'Building contractors', 16: 'Heavy construction',
         17: 'Trade contractors', 20: 'Food and drink', 21: 'Tobacco', 22: 'Textiles', 23: 'Clothing',
@@ -16,5 +16,9 @@
         72: 'Personal services', 73: 'Software and business services', 75: 'Car services', 76: 'Repairs',
         78: 'Film', 79: 'Recreation', 80: 'Health services', 81: 'Legal services', 82: 'Education',
         83: 'Social services', 87: 'Engineering and research'
-    }[{{ sic }} // 100], 'SIC ' || {{ sic }})
+    } -%}
+    case {{ sic }} // 100
+        {%- for group, name in names.items() %} when {{ group }} then '{{ name }}'{% endfor %}
+        else 'SIC ' || {{ sic }}
+    end
 {%- endmacro %}

@@ -21,7 +21,8 @@ with days as (
         target_date as period,
         {%- for run in ['a', 'b'] %}
             {{ share('(' ~ run ~ '.y_true > 0) = (' ~ run ~ '.y_pred > 0)') }} as hits_{{ run }},
-            avg(pow(100 * ({{ run }}.y_true - {{ run }}.y_pred), 2)) filter (where {{ run }}.has_size) as loss_{{ run }},
+            avg(pow(100 * ({{ run }}.y_true - {{ run }}.y_pred), 2))
+            filter (where {{ run }}.has_size) as loss_{{ run }},
         {%- endfor %}
         horizon as overlap
     from ({{ forecasts }}) as a
