@@ -86,7 +86,7 @@ def _moments(panel: Panel) -> tuple[FloatArray, FloatArray]:
 
 
 def _solve(gram: FloatArray, moments: FloatArray, penalty: float) -> FloatArray:
-    return np.linalg.solve(gram + penalty / 12 * np.eye(len(gram)), moments)
+    return np.asarray(np.linalg.solve(gram + penalty / 12 * np.eye(len(gram)), moments), np.float64)
 
 
 class UsersEstimator:

@@ -32,8 +32,8 @@ class StockMarket:
         )
         sector = own.integers(len(SECTORS), size=self.stocks)
         drifts = self.drift * own.standard_normal(shape)
-        for day in range(1, len(days)):
-            drifts[day] = PERSISTENCE * drifts[day - 1] + np.sqrt(1 - PERSISTENCE**2) * drifts[day]
+        for row in range(1, len(days)):
+            drifts[row] = PERSISTENCE * drifts[row - 1] + np.sqrt(1 - PERSISTENCE**2) * drifts[row]
         noise = own.uniform(0.01, 0.02, self.stocks) * own.standard_t(6, shape).clip(-6, 6) / np.sqrt(1.5)
         returns = (
             0.0004

@@ -184,6 +184,13 @@ FAILED_ELSEWHERE = {
     "tests/flows/test_try.py": ["foresight"],
     "tests/minute/test_study.py": ["unbroken_minutes"],
     "tests/minute/test_probe.py": ["future_swap", "class_balance"],
+    "tests/ranking/test_study.py": [
+        "valid_outcomes",
+        "outcomes_known",
+        "valid_rankings",
+        "rank_correlation",
+        "future_members",
+    ],
     "tests/revenue/test_study.py": ["label_truncation", "macro_truncation"],
     "tests/expectations/test_fail_closed.py": ["freshness", "unadjusted_splits"],
 }

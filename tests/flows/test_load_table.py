@@ -94,7 +94,8 @@ def test_a_cik_reaches_the_symbol_that_it_had_at_the_time(market, file, foldhous
         "ticker,start,end,cik | A,2020-01-02,2025-06-03,11 | A,2025-06-04,,22 | B,2020-01-02,,11", "u.csv"
     )
     assert foldhouse("load", "universe", members).status == 0
-    rows = "cik,date,x | 0000000011,2025-06-03,1 | 22,2025-06-03,9 | 22,2025-06-05,2 | 11,2025-06-06,3 | 33,2025-06-03,4"
+    rows = "cik,date,x | 0000000011,2025-06-03,1 | 22,2025-06-03,9 | 22,2025-06-05,2 | "
+    rows += "11,2025-06-06,3 | 33,2025-06-03,4"
     assert "1 have no ticker" in load_table(market, "t", [file(rows)], lag=0).entries[0].note
     assert (seen(market), seen(market, "B")) == ([1, 1, 2, 2], [1, 1, 1, 3])
 

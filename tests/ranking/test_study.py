@@ -9,13 +9,16 @@ import pytest
 from benchmarks.cluster import dask_cluster
 from benchmarks.common.markets import land, random_bars
 from foldhouse.errors import GateError
+from foldhouse.expectations.check import count_failures
+from foldhouse.expectations.suite import suites_of
 from foldhouse.features import ALPHA158, CLASSIC
 from foldhouse.flows.studies import run_afresh
+from foldhouse.flows.studies.ranking.study import Ranking
 from foldhouse.ml.core import folds
 from foldhouse.ml.ranking import panel
 from foldhouse.settings.ranking import RankingSettings
 from foldhouse.warehouse.build.ranking import build_ranked_rows, build_sets
-from foldhouse.warehouse.store import connect, writing
+from foldhouse.warehouse.store import connect, open_database, writing
 from tests.ranking import in_pandas
 from tests.ranking.conftest import HALT, SETTINGS, load
 
@@ -143,7 +146,7 @@ def test_removing_every_bar_after_a_date_changes_no_earlier_list(studied, stock_
     pd.testing.assert_frame_equal(cut, whole[whole["decision_date"] <= "2017-01-31"].reset_index(drop=True))
 
 
-def test_a_rank_among_stocks_that_join_later_is_stopped_and_one_among_members_passes(ranked):
+def test_a_rank_among_stocks_that_join_later_is_stopped_and_one_among_members_passes(ranked, query):
     rank = """
         select ticker, date as feature_date,
             percent_rank() over (partition by date order by close / last_close) as place
@@ -152,6 +155,9 @@ def test_a_rank_among_stocks_that_join_later_is_stopped_and_one_among_members_pa
     (file := ranked.features / "mine.sql").write_text(rank)
     with pytest.raises(GateError, match=r"`place` \(features/mine.sql\).*joined the universe only later"):
         run_afresh(ranked, RankingSettings(signals=["place"]))
+    assert query("select check_name from quality.checks where not passed and on_failure = 'stop'") == [
+        ("future_members",)
+    ]
     file.write_text(rank + "join staging.universe_days using (ticker, date)")
     assert len(frame(ranked, SCORES, run_afresh(ranked, RankingSettings(signals=["place"]))))
 
@@ -174,10 +180,48 @@ def test_a_leak_in_the_models_sql_is_stopped(ranked, relation, honest, leaky, fi
     with writing(ranked) as draft:
         where = f"where relation = '{relation}'"
         [(sql,)] = draft.connection.sql(f"select compiled_sql from meta.models {where}").fetchall()
-        assert (edited := re.sub(honest, leaky, sql)) != sql
+        edited = re.sub(honest, leaky, sql)
+        assert edited != sql
         draft.connection.execute(f"update meta.models set compiled_sql = ? {where}", [edited])
     with pytest.raises(GateError, match=finding):
         run_afresh(ranked, RankingSettings(signals=["classic"]))
+
+
+@pytest.mark.parametrize(
+    ("check", "fault"),
+    [
+        ("valid_outcomes", "update targets.ranking set outcome = -1.5 where ticker = 'SIM000'"),
+        ("valid_outcomes", "update targets.ranking set known_on = feature_date"),
+        ("outcomes_known", "update results.ranking_folds set labels_known_on = test_start + 1"),
+        ("valid_rankings", "update results.ranking_scores set score = 'nan' where ticker = 'SIM000'"),
+        ("valid_rankings", "update results.ranking_scores set score = null where model = 'ridge'"),
+        ("valid_rankings", "delete from results.ranking_scores where ticker = 'SIM000'"),
+    ],
+)
+def test_each_check_of_the_stored_rows_passes_them_and_fails_on_a_fault(ranked, check, fault):
+    def failed():
+        asked = [{"run_id": run_id, "signals": ["momentum_12_1"]}]
+        suites = [c for suite in suites_of(ranked, Ranking.tables) for c in suite.check(connection, run_id)]
+        return {
+            c.name for c in (*suites, *count_failures(connection, "valid_rankings", asked)) if not c.passed
+        }
+
+    with open_database(ranked.database) as connection:
+        [(run_id,)] = connection.sql("select run_id from results.runs").fetchall()
+        assert not failed()
+        connection.execute(fault)
+        assert failed() == {check}
+
+
+def test_a_column_that_holds_the_coming_return_under_an_early_date_is_stopped(
+    ranked, foldhouse, query, tmp_path
+):
+    tips = frame(ranked, "select ticker, feature_date as date, outcome as tip from targets.ranking")
+    tips.assign(date=tips["date"] - pd.Timedelta(days=3)).to_csv(tmp_path / "tips.csv", index=False)
+    assert foldhouse("load", "table", "tips", tmp_path / "tips.csv", "--lag", "0").status == 0
+    with pytest.raises(GateError, match="all but gives away the coming returns"):
+        run_afresh(ranked, RankingSettings(signals=["tips.tip"]))
+    assert ("rank_correlation",) in query("select check_name from quality.checks where not passed")
 
 
 def test_a_label_trained_on_before_it_is_known_is_stopped(ranked, monkeypatch):
@@ -213,7 +257,8 @@ def test_a_list_of_survivors_is_biased_and_not_skill(ranked, foldhouse, query):
 def test_a_feature_that_only_survivors_have_is_biased(ranked, stock_market, query):
     stayers = stock_market[1].query("end.isna()")["ticker"].tolist()
     (ranked.features / "mine.sql").write_text(
-        f"select ticker, date as feature_date, close / last_close as kept from staging.stock_bars where ticker in {stayers}"
+        "select ticker, date as feature_date, close / last_close as kept "
+        f"from staging.stock_bars where ticker in {stayers}"
     )
     run_id = run_afresh(ranked, RankingSettings(signals=["kept"]))
     [(is_biased, message)] = query(

@@ -117,7 +117,8 @@ def _require_daily_bars(connection: Connection) -> None:
     [(days,)] = connection.sql(f"select median(days) from ({spacings})").fetchall()
     if days and days > WIDEST_SPACING:
         raise InputError(
-            f"The stocks have a bar about every {days:.0f} days, and ranking needs daily bars, however rarely it trades."
+            f"The stocks have a bar about every {days:.0f} days, and ranking needs daily bars, "
+            "however rarely it trades."
         )
 
 

@@ -8,6 +8,7 @@ from typing import ClassVar
 
 import numpy as np
 from joblib import cpu_count
+from numpy.typing import NDArray
 
 from foldhouse.errors import InputError
 from foldhouse.expectations.check import Check, count_failures
@@ -22,6 +23,7 @@ from foldhouse.flows.studies.study import Contender, Study
 from foldhouse.ml.core.folds import Fold
 from foldhouse.ml.core.jobs import FanOut
 from foldhouse.ml.core.probe import Probe
+from foldhouse.ml.core.sample import FloatArray
 from foldhouse.ml.ranking.entrants import Entrant, choose_entrants
 from foldhouse.ml.ranking.models import Composite, Options, rank_correlations
 from foldhouse.ml.ranking.panel import yearly_folds
@@ -104,7 +106,10 @@ class Ranking(Study[RankingSettings]):
             if folds
             else np.datetime64(settings.test_start or panel.decided[0])
         )
-        found = {name: (ranked.values([name])[0], [name], None) for name in ranked.signals}
+        # Each model's scores, its features, and what each of those adds on the newest date.
+        found: dict[str, tuple[NDArray[np.floating], Sequence[str], FloatArray | None]] = {
+            name: (ranked.values([name])[0], [name], None) for name in ranked.signals
+        }
         if folds:
             log.info("Fitting %s on %s", counted(len(folds), "fold"), counted(len(panel.features), "feature"))
             walked = walk(panel, folds, self.entrants, fan_out, settings.jobs or cpu_count())

@@ -18,10 +18,10 @@ REASONS = 5
 
 
 def scores(
-    rows: RankedRows, model: str, values: FloatArray, since: np.datetime64, within_sectors: bool
+    rows: RankedRows, model: str, given: NDArray[np.floating], since: np.datetime64, within_sectors: bool
 ) -> pa.Table:
     """A date on which too few stocks have a value gets no ranking."""
-    values = values.astype(np.float32)
+    values = given.astype(np.float32)
     for start, stop in spans(rows.decided):
         if np.isfinite(values[start:stop]).sum() < FEWEST_STOCKS:
             values[start:stop] = np.nan
