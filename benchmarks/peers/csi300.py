@@ -14,6 +14,9 @@ import pandas as pd
 
 from benchmarks.common.measure import Measured, foldhouse, measured
 from benchmarks.peers.races import ROOT, query, row, seconds
+from foldhouse.warehouse.build import dbt
+from foldhouse.warehouse.store import writing
+from foldhouse.workspace import Workspace
 
 STUDY = "run ranking --features alpha158 --models boosted --rebalance daily --test-start 2017-01-01 --end 2020-08-01"
 FEATURES_ALONE = """
@@ -50,6 +53,10 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     given = parser.parse_args()
     folder = given.folder.resolve()
+    # As after an installation's first run, which compiles the dbt project.
+    with tempfile.TemporaryDirectory() as scratch, writing(Workspace.at(scratch)) as draft:
+        tags = ["bars", "ranking", "ranking_alpha158", "ranking_metrics", "live_metrics"]
+        dbt.build(draft, tags, ranking={"rebalance": "daily", "lag": 1})
     for job in [given.job] if given.job else ["features", "example"]:
         with tempfile.TemporaryDirectory() as scratch:
             workspace, out = Path(scratch) / "workspace", Path(scratch)

@@ -47,7 +47,7 @@ class Boosted:
         return np.asarray(self.booster.inplace_predict(x), np.float64)
 
     def _settings(self, rows: int) -> dict[str, float]:
-        leaf = max(rows / 500, min(200, rows / 40))
+        leaf = max(rows / 500, min(200, rows / 8))
         return SETTINGS | {"seed": self.options.seed, "min_child_weight": leaf}
 
 
