@@ -55,9 +55,12 @@ def test_prune_takes_only_what_is_old_or_named_and_the_try_still_counts(market, 
         second: stored[second],
     }
     assert query("select run_id, n_trials from metrics.trials") == [(second, 2)]
-    assert len(list(market.frozen_rows("").iterdir())) == 1
+    # The second run reads most of its frozen rows from the first one's folder.
+    assert len(list(market.frozen_rows("").iterdir())) == 2
     assert "matched" in foldhouse("rerun", second).out
     assert foldhouse("rerun", first).status == foldhouse("prune", "--run", "nothing").status == 2
+    assert foldhouse("prune", "--run", second).status == 0
+    assert not any(market.frozen_rows("").iterdir())
 
 
 @pytest.mark.parametrize("read_only", [True, False])

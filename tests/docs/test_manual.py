@@ -91,7 +91,7 @@ def test_the_demo_runs_every_study_and_then_leaves_a_users_data_alone(
     assert len(printed.splitlines()) <= 24
     assert "All of the gain was look-ahead." in printed
     front = Path(printed.split()[-1]).read_text()
-    assert all(f"{run}/index.html" in front for (run,) in query("select run_id from results.runs"))
+    assert all(f"{run}/quality.html" in front for (run,) in query("select run_id from results.runs"))
     assert "^IXIC" in foldhouse(*shlex.split(printed.splitlines()[-2])[-2:]).out
     assert not holds_own_data(workspace)
 

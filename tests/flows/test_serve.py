@@ -18,6 +18,7 @@ from foldhouse import clock
 from foldhouse.errors import FoldhouseError
 from foldhouse.flows.run.tracking import require_server
 from foldhouse.settings.schedule import ScheduleSettings
+from foldhouse.studies import STUDIES
 from tests.waiting import wait_until
 
 ROOT = Path(__file__).parents[2]
@@ -100,7 +101,7 @@ def test_what_was_missed_is_caught_up_once(workspace, prefect_api, monkeypatch):
     schedule = ScheduleSettings(name="missed")
     assert [row[2].startswith("now") for row in register(Runner(), workspace, schedule)] == [
         True,
-        *[False] * 4,
+        *[False] * len(STUDIES),
     ]
     [first] = catch_ups()
     prefect_api.set_flow_run_state(first.id, Running(), force=True)

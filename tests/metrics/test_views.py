@@ -50,8 +50,13 @@ def block_scans(node):
 
 def test_a_query_for_one_run_reads_no_other_runs_predictions(plain_client):
     client, views = plain_client
+    # A view of two runs is asked for both.
+    both = {
+        view: " and other_run_id = '2'" * ("other_run_id" in client.sql(f"from {view}").columns)
+        for view in views
+    }
     plans = {
-        view: client.sql(f"explain (format json) from {view} where run_id = '1'").fetchall()[0]
+        view: client.sql(f"explain (format json) from {view} where run_id = '1'{both[view]}").fetchall()[0]
         for view in views
     }
     scans = [(view, scan) for view, plan in plans.items() for scan in block_scans(json.loads(plan[1])[0])]

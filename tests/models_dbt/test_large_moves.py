@@ -237,6 +237,6 @@ def test_every_doubtful_move_of_a_large_load_is_in_its_report(workspace, tmp_pat
         tmp_path / "all.csv", index=False
     )
     done = foldhouse("load", "prices", tmp_path / "all.csv")
-    assert done.err.count("--units 100") == 40 and "260 more doubtful moves" in done.err
+    assert done.err.count("--units 100") == 12 and "288 more doubtful moves" in done.err
     [report] = workspace.reports.glob("*/quality.html")
     assert report.read_text().count("--units 100") == 300

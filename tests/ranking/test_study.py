@@ -298,7 +298,7 @@ def test_too_few_stocks_or_two_closing_times_are_refused(workspace, foldhouse):
 
 def test_weekly_bars_are_refused(workspace, foldhouse):
     bars = random_bars([f"S{n}" for n in range(20)], days=200)
-    land(workspace, bars[bars["date"].dt.dayofweek == 4])
+    land(workspace, bars[bars["date"].dt.day_of_week == 4])
     assert "ranking needs daily bars" in foldhouse("run", "ranking").err
 
 

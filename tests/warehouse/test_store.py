@@ -61,7 +61,8 @@ def test_a_stored_warehouse_of_every_format_opens_whole(workspace, foldhouse, qu
             "select schema_name || '.' || table_name from duckdb_tables() "
             "where table_name not in ('format', 'revenue_timing', 'overnight_jumps')"  # format 3 drops those two
         )
-        relations = [*(name for (name,) in tables), "metrics.model_comparison", "metrics.verdicts"]
+        views = ["results.predictions", "results.outcomes", "metrics.model_comparison", "metrics.verdicts"]
+        relations = {*(name for (name,) in tables), *views}
         columns = {name: ", ".join(f'"{row[0]}"' for row in query(f"describe {name}")) for name in relations}
         before = {name: query(f"select {columns[name]} from {name} order by all") for name in relations}
         assert len(before["results.predictions"]) > 100 and before["metrics.verdicts"]

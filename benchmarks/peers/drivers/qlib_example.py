@@ -12,6 +12,8 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 import qlib
 from joblib import cpu_count
 
@@ -43,8 +45,11 @@ COMPARED = 20  # stocks whose features are saved
 
 def convert(source: Path, folder: Path) -> None:
     """The layout that Qlib's dump_bin.py writes: adjusted prices, and none on a day of suspension."""
-    bars = pd.read_parquet(source / "prices.parquet")
-    bars["date"] = pd.to_datetime(bars["date"])
+    table = pq.read_table(source / "prices.parquet")
+    types = {"ticker": pa.string(), "date": pa.timestamp("ns")}
+    bars = table.cast(
+        pa.schema({name: types.get(name, pa.float64()) for name in table.column_names})
+    ).to_pandas()
     calendar = pd.DatetimeIndex(np.unique(bars["date"]))
     bars = bars[bars["volume"] > 0].assign(factor=bars["adj_close"] / bars["close"])
     bars[["open", "high", "low", "close"]] = bars[["open", "high", "low", "close"]].mul(
@@ -110,7 +115,6 @@ if __name__ == "__main__":
     convert(source, out / "bin")
     converted = time.perf_counter() - start
     os.chdir(out)  # a fit leaves its record in the current folder
-    os.environ["MLFLOW_ALLOW_FILE_STORE"] = os.environ["MLFLOW_DISABLE_TELEMETRY"] = "true"
     # By default Qlib leaves two cores unused.
     qlib.init(provider_uri=out / "bin", kernels=cpu_count(), logging_level=logging.WARNING)
     figures = {"example": example, "features": features}[job](out)

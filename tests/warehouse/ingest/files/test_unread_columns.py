@@ -63,5 +63,5 @@ def test_every_kind_of_load_says_what_it_did_not_read(foldhouse, saved, query):
     )
     minutes = saved("Date,Time,Close,Bid\n2021-03-12,10:00,1.5,1\n", "a.csv")
     assert "A: Not read: Bid." in foldhouse("load", "minutes", minutes, "--timezone", "America/New_York").err
-    assert "Not read: sector." in foldhouse("load", "universe", saved("ticker,start,end,sector\nA,,,x\n")).err
+    assert "Not read: weight." in foldhouse("load", "universe", saved("ticker,start,end,weight\nA,,,x\n")).err
     assert query("select note from meta.loads where kind = 'prices'") == [("Not read: Beta.",)]
