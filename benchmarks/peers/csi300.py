@@ -5,6 +5,7 @@ python -m benchmarks.peers.csi300 --env ../peers FOLDER    (with prices.parquet 
 
 import argparse
 import json
+import os
 import sys
 import tempfile
 from pathlib import Path
@@ -19,6 +20,7 @@ from foldhouse.warehouse.store import writing
 from foldhouse.workspace import Workspace
 
 STUDY = "run ranking --features alpha158 --models boosted --rebalance daily --test-start 2017-01-01 --end 2020-08-01"
+MLFLOW = {"MLFLOW_ALLOW_FILE_STORE": "true", "MLFLOW_DISABLE_TELEMETRY": "true"}
 FEATURES_ALONE = """
 import sys
 from foldhouse.features import ALPHA158
@@ -66,7 +68,10 @@ def main() -> None:
             ]
             steps.append(ours(job, workspace))
             driver = [given.env.absolute() / "bin/python", "-m", "benchmarks.peers.drivers.qlib_example"]
-            peer, figures = measured([*driver, job, folder, out], cwd=ROOT), out / "figures.json"
+            peer, figures = (
+                measured([*driver, job, folder, out], os.environ | MLFLOW, ROOT),
+                out / "figures.json",
+            )
             theirs = json.loads(figures.read_text())
             print(f"\n{job:21} {'wall s':>7} {'GB':>5} {'/ ours':>6}")
             print(f"{row('foldhouse', steps, seconds(steps))}   loading {seconds(steps[:2]):.1f} s of it")

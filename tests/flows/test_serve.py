@@ -108,7 +108,8 @@ def test_what_was_missed_is_caught_up_once(workspace, prefect_api, monkeypatch):
 
     monkeypatch.setattr(clock, "now", lambda: datetime.now(UTC) + timedelta(days=70))
     for _ in range(2):  # served, and stopped before anything ran
-        assert [row[2].startswith("now") for row in register(Runner(), workspace, schedule)][:3] == [True] * 3
+        rows = register(Runner(), workspace, schedule)
+        assert [next_run.startswith("now") for _, cron, next_run in rows if cron != "on demand"] == [True] * 3
     cut_short, *caught_up = catch_ups()
     assert cut_short.state.is_crashed()
     assert [run.parameters.get("fetch") for run in caught_up] == [None, None, True]
