@@ -34,13 +34,16 @@ with writing(Workspace.at(sys.argv[1])) as draft:
     build_sets(draft, ALPHA158)
     draft.connection.sql("from features.ranking_alpha158 where feature_date <= '2020-08-01'").to_arrow_table()
 """
-# Across a suspension Qlib counts days, and Foldhouse bars.
+# Across a suspension Qlib counts days, and Foldhouse bars. Across a split, only Foldhouse adjusts the volumes.
 UNBROKEN = """
     from features.ranking_alpha158
     semi join (
-        select ticker, date as feature_date from staging.daily_bars
+        select ticker, date as feature_date
+        from staging.daily_bars
+        join (select ticker, date, volume as delivered from raw.daily_bars) using (ticker, date)
         window days as (partition by ticker order by date)
         qualify day_number - lag(day_number, 61) over days = 61 and stretch = lag(stretch, 61) over days
+            and abs(volume / delivered / lag(volume / delivered, 61) over days - 1) < 1e-9
     ) using (ticker, feature_date)
     where ticker in (select unnest(?))
 """

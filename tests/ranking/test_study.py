@@ -124,14 +124,9 @@ def test_every_model_finds_the_planted_factor_and_gives_it_as_a_reason(studied):
     assert set(summary.index) == {"composite", "ridge", "boosted", "mlp", "ensemble", "momentum_12_1"}
     assert (summary["rank_ic_t"].drop("composite") > 1.645).all() and summary["n_dates"].nunique() == 1
     reasons = frame(
-        studied,
-        "select feature, abs(contribution) as size from results.ranking_reasons where model = 'ridge'",
+        studied, "from results.ranking_reasons where model = 'ridge' and feature = 'momentum_12_1'"
     )
-    assert reasons.groupby("feature")["size"].sum().idxmax() in (
-        "momentum_12_1",
-        "momentum_6_1",
-        "near_52w_high",
-    )
+    assert len(reasons) > 5 and reasons["percentile"].corr(reasons["contribution"]) > 0.99
     assert frame(studied, "select simulated, survivor_biased from results.runs").to_numpy().tolist() == [
         [True, False]
     ]

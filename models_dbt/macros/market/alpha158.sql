@@ -29,7 +29,7 @@
         'std': ['sd@ / close', 'The standard deviation of @ closes over the close'],
         'beta': ['slope@ / close', 'The slope of a line through @ closes, over the close'],
         'rsqr': [
-            'if(moves@, slope@ * slope@ * n@ * (n@ + 1) / 12 / (sd@ * sd@), null)', 'The R2 of a line through @ closes'
+            'case when moves@ then slope@ * slope@ * n@ * (n@ + 1) / 12 / (sd@ * sd@) end', 'The R2 of a line through @ closes'
         ],
         'resi': ['1 - (mean@ + slope@ * (n@ - 1) / 2) / close', 'How far the close is above a line through @ closes'],
         'max': ['top@ / close', 'The highest price of @ days over the close'],
@@ -43,14 +43,14 @@
         'imax': ['(top_bar@ - bar_number + n@) / @', 'How late in @ days the highest price came'],
         'imin': ['(bottom_bar@ - bar_number + n@) / @', 'How late in @ days the lowest price came'],
         'imxd': ['(top_bar@ - bottom_bar@) / @', 'How much later than the lowest price of @ days the highest came'],
-        'corr': ['if(moves@, with_volume@, null)', 'The correlation of the close with log volume over @ days'],
-        'cord': ['if(moves@, with_volume_change@, null)', 'The correlation of returns with changes in volume over @ days'],
+        'corr': ['case when moves@ then with_volume@ end', 'The correlation of the close with log volume over @ days'],
+        'cord': ['case when moves@ then with_volume_change@ end', 'The correlation of returns with changes in volume over @ days'],
         'cntp': ['ups@ / n@', 'The share of @ days that rose'],
         'cntn': ['downs@ / n@', 'The share of @ days that fell'],
         'cntd': ['(ups@ - downs@) / n@', 'The share of @ days that rose less the share that fell'],
-        'sump': ['if(path@ > 0, (1 + net@ / path@) / 2, 0)', 'Gains as a share of all moves in @ days'],
-        'sumn': ['if(path@ > 0, (1 - net@ / path@) / 2, 0)', 'Losses as a share of all moves in @ days'],
-        'sumd': ['if(path@ > 0, net@ / path@, 0)', 'Gains less losses as a share of all moves in @ days'],
+        'sump': ['coalesce((1 + net@ / nullif(path@, 0)) / 2, 0)', 'Gains as a share of all moves in @ days'],
+        'sumn': ['coalesce((1 - net@ / nullif(path@, 0)) / 2, 0)', 'Losses as a share of all moves in @ days'],
+        'sumd': ['coalesce(net@ / nullif(path@, 0), 0)', 'Gains less losses as a share of all moves in @ days'],
         'vma': ['mean_volume@ / volume', 'The mean volume of @ days over the volume'],
         'vstd': ['sd_volume@ / volume', 'The standard deviation of @ volumes over the volume'],
         'wvma': ['sd_flow@ / mean_flow@', 'How much volume times the size of the return varied over @ days'],
@@ -72,6 +72,12 @@
 
 {% macro alpha158_lengths() -%}
     {{ return([5, 10, 20, 30, 60]) }}
+{%- endmacro %}
+
+{% macro finite_or_null(names) -%}
+    {%- for name in names %}
+        case when isfinite({{ name }}) then {{ name }} end as {{ name }}{{ ',' if not loop.last }}
+    {%- endfor %}
 {%- endmacro %}
 
 {% macro alpha158_columns() -%}

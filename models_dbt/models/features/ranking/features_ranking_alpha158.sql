@@ -28,7 +28,7 @@ bars as (
     select
         *,
         -- Two equal prices can differ in their last digits once they are adjusted.
-        if(abs(close - last_close) > 1e-7 * close, close - last_close, 0 * last_close) as price_change,
+        (close - last_close) * (abs(close - last_close) > 1e-7 * close)::integer as price_change,
         abs(price_change / last_close) * volume as flow,
         ln(nullif(volume, 0)) as log_volume,
         ln(volume / nullif(last_volume, 0) + 1) as volume_growth
@@ -46,9 +46,8 @@ windowed as (
         high,
         low,
         close,
-        volume,
-        row_number() over (partition by {{ security }} order by date) as bars_so_far
-        {%- for days in alpha158_lengths() %},
+        row_number() over (partition by {{ security }} order by date) as bars_so_far,
+        {% for days in alpha158_lengths() %}
             {% set frame = last_rows(days, security) %}
             {{ previous('close', days, security) }} as close_ago{{ days }},
             least(bars_so_far, {{ days }}) as n{{ days }},
@@ -74,26 +73,25 @@ windowed as (
             stddev_samp(flow) over {{ frame }} as sd_flow{{ days }},
             sum(volume - last_volume) over {{ frame }} as volume_net{{ days }},
             sum(abs(volume - last_volume)) over {{ frame }} as volume_path{{ days }},
-            sd{{ days }} > 1e-6 * close as moves{{ days }}
+            sd{{ days }} > 1e-6 * close as moves{{ days }},
         {% endfor %}
+        volume
     from bars
 ),
 
 formulas as (
     select
         ticker,
+        {% for name, (sql, _) in alpha158().items() %}
+            try_cast({{ sql }} as float) as {{ name }},
+        {% endfor %}
         feature_date
-        {%- for name, (sql, _) in alpha158().items() %},
-            try_cast({{ sql }} as float) as {{ name }}_
-        {%- endfor %}
     from windowed
     where is_ranked
 )
 
 select
     ticker,
-    feature_date
-    {%- for name in alpha158() %},
-        if(isfinite({{ name }}_), {{ name }}_, null) as {{ name }}
-    {%- endfor %}
+    feature_date,
+    {{ finite_or_null(alpha158()) }}
 from formulas

@@ -80,7 +80,7 @@ seasons as (
     select
         ticker,
         series_number,
-        month_start + to_years(years_on::integer) as coming_month,
+        month_start + to_years(later.years_on::integer) as coming_month,
         avg(month_return) as usual_return
     from months
     cross join range(1, 6) as later (years_on)
@@ -105,10 +105,8 @@ select
     seasons.usual_return as seasonality,
     if(has_volume_year, 1e9 * price_impact, null) as illiquidity,
     if(has_volume_year, 1 - volume_quarter / nullif(volume_year, 0), null) as falling_volume,
-    case
-        when sector is not null
-            then (sum(momentum) over peers - coalesce(momentum, 0)) / nullif(count(momentum) over peers - (momentum is not null)::integer, 0)
-    end as sector_momentum
+    if(sector is not null, sum(momentum) over peers - coalesce(momentum, 0), null)
+    / nullif(count(momentum) over peers - (momentum is not null)::integer, 0) as sector_momentum
 from decided
 left join seasons using (ticker, series_number, coming_month)
 window peers as (partition by feature_date, sector)

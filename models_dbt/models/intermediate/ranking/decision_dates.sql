@@ -31,7 +31,7 @@ traded as (
 
 sessions as (
     select date from {{ ref('trading_days') }}
-    semi join (from market where on_calendar) using (exchange)
+    semi join (from market where on_calendar) as listed using (exchange)
 ),
 
 -- Where no calendar reaches, the days with bars are the trading days, and every weekday after the last of them.
@@ -48,7 +48,7 @@ known_days as (
 days as (
     select date from known_days
     union all
-    select (select max(known_days.date) from known_days) + ahead::integer as later_day
+    select (select max(known_days.date) from known_days) + steps.ahead::integer as later_day
     from range(1, 70) as steps (ahead)
     where isodow(later_day) <= 5
 ),
@@ -58,7 +58,9 @@ decisions as (
         date,
         lead(date, {{ var('lag', 1) }}) over (order by date) as entry_date
     from days
-    qualify date_trunc('{{ period }}', lead(date) over (order by date)) > date_trunc('{{ period }}', date)
+    qualify
+        date_trunc('{{ period }}', lead(date) over (order by date))
+        > date_trunc('{{ period }}', date)
 )
 
 select

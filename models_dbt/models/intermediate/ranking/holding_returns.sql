@@ -66,7 +66,7 @@ held as (
         bars.date as marked_on,
         if(exit_date <= last_day, bars.close / entry_close - 1, null) as price_return,
         -- Prices that stop within a week of the newest may only be late.
-        last_bar >= entry_date and last_bar < exit_date and exit_date <= last_day and last_bar < last_day - 7 as vanished
+        exit_date <= last_day and last_bar >= entry_date and last_bar < least(exit_date, last_day - 7) as vanished
     from (from entered where is_ranked or obstacle is not null) as entered
     asof join bars
         on entered.ticker = bars.ticker and entered.series_number = bars.series_number and exit_date >= bars.date

@@ -16,9 +16,9 @@ windows as (
         {{ window_key() }},
         any_value(stride) as stride,
         list(target_date order by target_date) as days,
-        list(place order by target_date) as places
+        list(ranked.place order by target_date) as places
     from ({{ spaced_days('outcomes', window_key()) }}) as spaced
-    inner join outcomes using ({{ window_key() }}, target_date)
+    inner join outcomes as ranked using ({{ window_key() }}, target_date)
     group by all
 ),
 
