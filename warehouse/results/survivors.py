@@ -36,7 +36,7 @@ def ranking_survivor_bias(connection: Connection, run_id: str) -> tuple[bool, st
         return is_biased, reason
     [(_, leavers, stayers), *_], names = uneven, [name for name, *_ in uneven]
     return True, (
-        f"Stocks that later leave the universe lack {some_of(names, 3)} more often: {leavers:.0%} of them have "
+        f"Stocks that later leave the universe more often lack {some_of(names, 3)}: {leavers:.0%} of them have "
         f"{names[0]}, against {stayers:.0%} of those that stay. Having a value gives away who survives. "
         "Load that data for former members too, or drop those features."
     )
