@@ -117,12 +117,12 @@ def _fitting(steps: Sequence[Measured], log: Path, at_once: int) -> str:
 
 def _features_agree(workspace: Path, out: Path) -> str:
     theirs = pd.read_parquet(out / "features.parquet")
-    query = "from features.daily where ticker in (select unnest(?))"
+    rows = "from features.daily where ticker in (select unnest(?))"
     return (
-        f"features within {feature_gap(query(workspace, query, list(set(theirs['ticker']))), theirs):.0e} sd"
+        f"features within {feature_gap(query(workspace, rows, list(set(theirs['ticker']))), theirs):.0e} sd"
     )
 
 
-def query(workspace: Path, query: str, *parameters: object) -> pd.DataFrame:
+def query(workspace: Path, sql: str, *parameters: object) -> pd.DataFrame:
     with connect(Workspace.at(workspace)) as connection:
-        return connection.execute(query, parameters).df()
+        return connection.execute(sql, parameters).df()
