@@ -102,4 +102,4 @@ def test_trailing_figures_equal_those_of_pandas(studied, metric, feature):
 def test_filings_of_survivors_only_mark_a_run_as_biased(studied):
     assert studied[0].sql("select survivor_biased from results.runs").fetchall() == [(True,)]
     [(note,)] = studied[0].sql("select message from results.notes where kind = 'survivors'").fetchall()
-    assert "later leave the universe lack earnings_to_price" in note
+    assert "later leave the universe more often lack earnings_to_price" in note

@@ -20,7 +20,7 @@
             list(value) as figures
         from {{ source('raw', 'sec_facts') }}
         where {{ condition }}
-        group by accession, month_end, if(quarters = 0, 4, quarters)
+        group by accession, month_end, case when quarters = 0 then 4 else quarters end
     ),
 
     by_tag as (

@@ -12,7 +12,7 @@
             end as claim,
             case
                 when skill > 0 and tries = 1 then 'it pays its costs'
-                when skill > 0 then format('{:,} of {:,} {} costs', skill, tries, if(skill = 1, 'pays its', 'pay their'))
+                when skill > 0 then format('{:,} of {:,} {} costs', skill, tries, case when skill = 1 then 'pays its' else 'pay their' end)
                 when tries = 1 and worse = 1 then 'it loses money at costs'
                 when tries = 1 then 'it does not clearly pay its costs'
                 when worse = tries then format('all {:,} lose money at costs', tries)
