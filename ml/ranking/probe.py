@@ -26,7 +26,7 @@ def probe_of(panel: Panel, entrants: Collection[Entrant]) -> Probe:
     def scores(swap: Swap) -> dict[str, FloatArray]:
         x = centred_ranks(swap.inputs(few.x.astype(np.float64), few.decided).T, few.decided)
         swapped = replace(few, x=x, y=swap.outcomes(few.y, few.known))
-        walked = walk(swapped, folds_from(few.decided, few.known, [len(dates) * 4 // 5]), small, FanOut())
+        walked = walk(swapped, [fold], small, FanOut())
         return {name: result.values for name, result in walked.items()}
 
     ends = [stop - 1 for start, stop in spans(few.decided) if start >= fold.test[0]]

@@ -75,10 +75,12 @@ def freeze_ranking(
         f"select ticker, feature_date, {values} from ({KEYS} where feature_date between $start and $end) {joins} "
         "order by feature_date, ticker"
     )
-    queries: dict[str, tuple[str, Mapping[str, object]]] = {"outcomes": (SQL.text("frozen_outcomes"), span)}
-    if names:
-        lists = ", ".join(f"${role}::varchar[] as {role}" for role in roles)
-        queries |= {"features": (features, span), "roles": (f"select {lists}", roles)}
+    lists = ", ".join(f"${role}::varchar[] as {role}" for role in roles)
+    queries: dict[str, tuple[str, Mapping[str, object]]] = {
+        "outcomes": (SQL.text("frozen_outcomes"), span),
+        "features": (features, span),
+        "roles": (f"select {lists}", roles),
+    }
     return FrozenRows(freeze_queries(draft.workspace, draft.connection, queries, names))
 
 
@@ -88,7 +90,7 @@ def ranking_rebuilder(
     files: Sequence[UserFeatures],
     tickers: Sequence[str],
 ) -> Rebuilder:
-    """Its tables are the labels, who is ranked, each of the `relations`, and the columns of the `files`."""
+    """Its tables are the labels, each of the `relations`, and the columns of the `files`."""
 
     def add_own_features(rebuilt: Connection) -> None:
         rebuilt.register(OWN, user_columns(rebuilt, files, KEYS)[0])

@@ -29,10 +29,7 @@ class RankedRows:
         self.decided = self.stocks["decision_date"].to_numpy().astype("datetime64[D]")
         self.known = self.stocks["known_on"].to_numpy().astype("datetime64[D]")
         [roles] = pq.read_table(frozen.file("roles")).to_pylist()
-        columns = pq.read_schema(frozen.file("features")).names
-        self.signals, self.seen = (
-            [name for name in roles[role] if name in columns] for role in ("signals", "seen")
-        )
+        self.signals, self.seen = roles["signals"], roles["seen"]
         self.files = dict(zip(roles["own"], roles["files"], strict=True))  # of the user's columns
         self.first_year = self.decided[0].item().year
         self._first_newest = np.searchsorted(self.decided, self.decided[-1])

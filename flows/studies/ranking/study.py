@@ -41,7 +41,7 @@ from foldhouse.workspace import Workspace
 
 log = logging.getLogger(__name__)
 
-SIGNED = tuple(name for group in SIGNED_SETS for name in RANKING_SETS.get(group, ()))
+SIGNED = tuple(name for group in SIGNED_SETS for name in RANKING_SETS[group])
 FEWEST_TRAINING_DATES = 11
 
 
@@ -148,7 +148,7 @@ class Ranking(Study[RankingSettings]):
         return self._rows
 
     def _folds(self, rows: RankedRows) -> Sequence[Fold]:
-        """None if nothing is fitted: signals, and a composite of features whose signs are given."""
+        """Empty if nothing is fitted: signals, and a composite of features whose signs are given."""
         settings, first, last = self.settings, rows.decided[0], rows.decided[-1]
         if settings.test_start and np.datetime64(settings.test_start) > last:
             raise InputError(f"--test-start {settings.test_start} is after the last decision date, {last}.")
