@@ -161,7 +161,7 @@ def _drafting(workspace: Workspace) -> Iterator[Draft]:
     if workspace.database.is_symlink():  # the spare that was left behind when the file was moved
         Copies(workspace.database).spare.unlink(missing_ok=True)
     other_programs.save_abandoned_log(copies.main)
-    under_way, main_before = journal.entries(workspace), stamp(copies.main)
+    under_way, main_before, had_spare = journal.entries(workspace), stamp(copies.main), copies.has_spare
     with tempfile.TemporaryDirectory(prefix=".draft-", dir=copies.folder) as folder:
         path = Path(folder) / workspace.database.name
         try:
@@ -177,6 +177,8 @@ def _drafting(workspace: Workspace) -> Iterator[Draft]:
             _replace_spare(copies, path, only_if_taken=True)
             raise
         _replace_spare(copies, path, only_if_taken=draft.is_discarded)
+    if had_spare and copies.spare.exists() and not copies.has_spare:
+        log.warning("The warehouse has grown too large for a spare copy. Keep one with `foldhouse backup PATH`.")
 
 
 def _open_copy(copies: Copies, path: Path) -> Connection:
@@ -190,8 +192,8 @@ def _open_copy(copies: Copies, path: Path) -> Connection:
     other_programs.copy_with_log(copies.newest, path)
     with readable(copies.newest):
         connection = open_database(path)
-        if copies.spare.exists():  # something else wrote to the file, and damage must not reach the spare
-            _require_a_warehouse(connection, copies)
+        _require_a_warehouse(connection, copies)
+        if copies.has_spare:  # something else wrote to the file, and damage must not reach the spare
             read_every_row(connection)
     return connection
 

@@ -68,6 +68,8 @@ def _print_runs(runs: list["Outcome"]) -> None:
 
 
 def _print_disk_use(workspace: Workspace) -> None:
+    from foldhouse.warehouse.db.copies import Copies
+
     sizes = {path.name: bytes_in(path) for path in sorted(workspace.root.iterdir())}
     rows = [(name, megabytes(size)) for name, size in sizes.items() if size >= 50_000]
     free = shutil.disk_usage(workspace.root).free
@@ -75,3 +77,5 @@ def _print_disk_use(workspace: Workspace) -> None:
     print_rows(
         ["disk", "size"], [*rows, ("in all", megabytes(sum(sizes.values()))), ("free", megabytes(free))]
     )
+    if not Copies.of(workspace).has_spare:
+        print("The warehouse has no spare copy. Keep one with `foldhouse backup PATH`.")

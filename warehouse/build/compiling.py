@@ -257,7 +257,9 @@ def _script(connection: Connection, models: list[dict[str, Any]], to_keep: list[
 
     def made(name: str, like: str, view: str | None) -> Iterator[str]:
         columns = [(quote_name(column), of_type, text) for column, of_type, text in columns_of[like]]
-        if view:
+        if view and name in to_keep:
+            yield from kept.definition(name, view)
+        elif view:
             yield f"create view {name} as ({view}\n)"
         else:
             yield f"create table {name} ({', '.join(f'{column} {of_type}' for column, of_type, _ in columns)})"
@@ -271,8 +273,6 @@ def _script(connection: Connection, models: list[dict[str, Any]], to_keep: list[
         relation, sql = model["relation"], model["compiled_sql"]
         if relation in to_keep:
             yield from made(kept.table_of(relation), relation, None)
-            yield kept.listing(relation)
-            sql = kept.view_over(relation, sql)
         yield from made(relation, relation, sql if model["is_view"] else None)
         if sql is None:
             seed = connection.sql(f"from {relation}")

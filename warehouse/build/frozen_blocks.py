@@ -86,7 +86,7 @@ class Shelf:
             first.schema,
             compression="zstd",
             compression_level=1,
-            use_byte_stream_split=[field.name for field in first.schema if field.type == pa.float64()],
+            use_byte_stream_split=[field.name for field in first.schema if pa.types.is_floating(field.type)],
             use_dictionary=["ticker", "_block"],
             write_statistics=["ticker"],
             write_page_checksum=True,

@@ -82,7 +82,7 @@ def _newest_of(backup: Workspace, workspace: Workspace) -> Path:
 
 
 def _spare_of(workspace: Workspace, copies: Copies) -> Path:
-    if not copies.newest.exists() and not copies.spare.exists():
+    if not copies.newest.exists() and not copies.has_spare:
         raise InputError(
             f"{workspace.root} has no warehouse and no spare. Name a backup: `foldhouse restore PATH`."
         )
@@ -92,7 +92,7 @@ def _spare_of(workspace: Workspace, copies: Copies) -> Path:
     except InputError as error:
         if "Upgrade Foldhouse" in str(error):
             raise
-        if copies.spare.exists():
+        if copies.has_spare:
             return copies.spare
         raise InputError(
             f"{copies.newest} is damaged and has no spare. Name a backup: `foldhouse restore PATH`. Or move the "

@@ -2,6 +2,8 @@
 
 import os
 import shutil
+import subprocess
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -11,9 +13,11 @@ from typing import Self
 import duckdb
 
 from foldhouse.errors import InputError
-from foldhouse.workspace import Workspace
+from foldhouse.workspace import Workspace, bytes_in
 
 RESTORE = "`foldhouse restore` puts a whole copy in its place."
+# Bytes. Past this, a spare that is no clone would cost more disk and time than a backup does.
+LARGEST_COPIED_SPARE = 250_000_000
 
 Stamp = tuple[int, int, int] | None
 
@@ -43,8 +47,15 @@ class Copies:
 
     @property
     def spare(self) -> Path:
-        """The warehouse as Foldhouse last wrote it. The next writer takes it for its draft."""
+        """The warehouse as Foldhouse last wrote it. The next writer takes it for its draft.
+
+        That of a large warehouse is empty, and only tells that there was one.
+        """
         return self.main.with_name(f"{self.main.name}.spare")
+
+    @property
+    def has_spare(self) -> bool:
+        return bytes_in(self.spare) > 0
 
     @property
     def waiting(self) -> Path:
@@ -57,14 +68,27 @@ class Copies:
 
     @property
     def spare_is_current(self) -> bool:
-        return self.spare.exists() and stamp(self.spare) == stamp(self.newest)
+        return self.has_spare and stamp(self.spare) == stamp(self.newest)
 
     def renew_spare(self, scratch: Path) -> None:
         before, partial = self.newest.stat(), scratch / self.spare.name
-        shutil.copy(self.newest, partial)
+        if not clone(self.newest, partial):
+            if before.st_size > LARGEST_COPIED_SPARE:
+                self.spare.touch()
+                return
+            shutil.copy(self.newest, partial)
         os.utime(partial, ns=(before.st_atime_ns, before.st_mtime_ns))
         sync(partial)
         partial.replace(self.spare)
+
+
+def clone(file: Path, target: Path) -> bool:
+    """A copy that shares its blocks, and so takes no time or space. False unless on APFS, Btrfs, XFS or the like."""
+    flag = "-c" if sys.platform == "darwin" else "--reflink=always"
+    is_cloned = not subprocess.run(["cp", flag, file, target], capture_output=True, check=False).returncode
+    if is_cloned:
+        shutil.copymode(file, target)
+    return is_cloned
 
 
 def stamp(file: Path) -> Stamp:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import duckdb
 
-from foldhouse.warehouse.db.copies import log_of
+from foldhouse.warehouse.db.copies import clone, log_of
 from foldhouse.warehouse.db.database import CONFIG, Connection, quote_name, quote_text
 from foldhouse.warehouse.db.queries import Queries
 
@@ -28,7 +28,8 @@ def try_to_attach(connection: Connection, file: Path, name: str) -> bool:
 
 
 def copy_with_log(file: Path, target: Path) -> Path:
-    shutil.copy(file, target)
+    if not clone(file, target):
+        shutil.copy(file, target)
     with suppress(FileNotFoundError):
         shutil.copy(log_of(file), log_of(target))
     return target

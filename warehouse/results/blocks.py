@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from string import Template
 
 from foldhouse.warehouse.db.queries import Queries
+from foldhouse.warehouse.results import kept
 from foldhouse.warehouse.store import Connection, quote_name
 
 SQL = Queries.beside(__file__)
-# Each is a view in `results`, over a table of the same name in `store`.
-SHARED = ("predictions", "outcomes")
+# Each is a view in `results`, over a table of the same name in `store`, whose rows are in this order.
+SHARED = {"predictions": "ticker, horizon, target_date, fold_offset, seed, model", "outcomes": "ticker, horizon, target_date"}
 
 
 def insert(connection: Connection, table: str, rows: str, **parameters: object) -> None:
@@ -31,9 +32,11 @@ def insert(connection: Connection, table: str, rows: str, **parameters: object) 
         for column, of_type in zip(stored.columns, stored.types, strict=True)
     )
     script = Template(SQL.text("insert_blocks")).substitute(
-        name=name, typed=typed, columns=", ".join(stored.columns)
+        name=name, typed=typed, columns=", ".join(stored.columns), order=SHARED[name]
     )
     connection.execute(f"{script}; drop {kind} arriving")
+    if name == "predictions":
+        kept.list_runs(connection)
 
 
 def remove(connection: Connection, run_ids: Sequence[str]) -> None:

@@ -6,7 +6,6 @@ Such a view gives the kept rows, and computes those of any other run. New SQL fo
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from itertools import compress
 from typing import TYPE_CHECKING
 
 from foldhouse.warehouse.store import Connection, quote_text
@@ -23,33 +22,43 @@ def table_of(view: str) -> str:
     return f"store.{view.replace('.', '_')}"
 
 
-def view_over(view: str, sql: str) -> str:
-    """A macro lists the kept runs. Unlike a subquery, its filter reaches through the view to the tables."""
-    return f"from {table_of(view)} union all from ({sql}\n) where not {table_of(view)}_has(run_id)"
-
-
-def listing(view: str, run_ids: Sequence[str] = ()) -> str:
-    listed = ", ".join(map(quote_text, ["", *run_ids]))
-    return f"create or replace macro {table_of(view)}_has(run_id) as run_id in ({listed})"
+def definition(view: str, sql: str) -> Iterator[str]:
+    """What makes the view, once its table is there. Until `list_runs` it computes every run."""
+    table = table_of(view)
+    yield f"create or replace macro {table}_computed() as table {sql}\n"
+    yield f"create or replace macro {table}_rest() as table from {table}_computed()"
+    yield f"create view {view} as from {table} union all from {table}_rest()"
 
 
 def kept_views(connection: Connection) -> list[str]:
     tables = "select 'store.' || table_name from duckdb_tables() where schema_name = 'store'"
-    held = {name for (name,) in connection.sql(tables).fetchall()}
-    return [name for name in _views(connection) if table_of(name) in held]
+    query = f"select relation from meta.models where 'store.' || replace(relation, '.', '_') in ({tables})"
+    return [name for (name,) in connection.sql(query).fetchall()]
 
 
 def kept_of(connection: Connection, run_id: str) -> list[str]:
     views = kept_views(connection)
-    has = "".join(f", {table_of(view)}_has({quote_text(run_id)})" for view in views)
-    [(_, *answers)] = connection.sql(f"select 0{has}").fetchall()
-    return list(compress(views, answers))
+    return views if views and run_id not in _unkept_runs(connection, views) else []
 
 
 def list_runs(connection: Connection) -> None:
-    for view in kept_views(connection):
-        runs = connection.sql(f"select distinct run_id from {table_of(view)} order by 1").fetchall()
-        connection.execute(listing(view, [run_id for (run_id,) in runs]))
+    """Call whenever a run's forecasts or kept rows come or go.
+
+    DuckDB would work out most of a view before it found that no run was left for it, so then it is not named.
+    """
+    if not (views := kept_views(connection)):
+        return
+    runs = ", ".join(map(quote_text, _unkept_runs(connection, views)))
+    for table in map(table_of, views):
+        rest = f"{table}_computed() where run_id in ({runs})" if runs else f"{table} where false"
+        connection.execute(f"create or replace macro {table}_rest() as table from {rest}")
+
+
+def _unkept_runs(connection: Connection, views: Sequence[str]) -> list[str]:
+    """The tables are filled and emptied together, though a run may have no row in one of them."""
+    held = "".join(f" except select distinct run_id from {table_of(view)}" for view in views)
+    query = f"select distinct run_id from store.blocks where relation = 'predictions' {held} order by 1"
+    return [run_id for (run_id,) in connection.sql(query).fetchall()]
 
 
 def remove(connection: Connection, run_ids: Sequence[str]) -> None:

@@ -47,7 +47,9 @@ inner join (from numbered where is_new) as fresh
     on
         typed.run_id = fresh.run_id
         and typed.ticker is not distinct from fresh.ticker
-        and typed.period is not distinct from fresh.period;
+        and typed.period is not distinct from fresh.period
+-- What a day's models share then stands together, and is compressed to one value.
+order by $order;
 
 insert into store.blocks
 select

@@ -49,40 +49,49 @@ windowed as (
     from bars
     -- No window is longer than 50 bars, so none of a row that is kept reaches into an earlier series.
     qualify series_number = coalesce({{ previous('series_number', 49) }}, 1)
+),
+
+formulas as (
+    select
+        ticker,
+        date as feature_date,
+        (high - low) / close as bar_range,
+        ln(close / open) as open_to_close,
+        {{ ratio('close - low', 'high - low', 0.5, '1e-9 * close') }} as close_in_range,
+        {% for average in ['sma_20', 'sma_50', 'ema_12', 'ema_26'] %}
+            close / {{ average }} - 1 as close_over_{{ average }},
+        {% endfor %}
+        (ema_12 - ema_26) / close as macd,
+        signal_line / close as macd_signal,
+        (ema_12 - ema_26 - signal_line) / close as macd_histogram,
+        {{ rsi('(close - close_14_ago) / 14', 'mean_move') }} as rsi_14,
+        0.5 + {{ ratio('close - sma_20', '4 * sd_20', 0, '1e-9 * close') }} as bollinger_position,
+        4 * sd_20 / sma_20 as bollinger_width,
+        mean_true_range / close as atr_14,
+        volatility_20,
+        log_return,
+        close / last_close - 1 as return_1,
+        {% for days in [5, 10, 21] %}
+            close / close_{{ days }}_ago - 1 as return_{{ days }},
+        {% endfor %}
+        {{ ratio('if(abs(log_return) > 1e-12, sign(log_return), 0) * volume', 'mean_volume', 0) }} as obv_change,
+        {{ ratio('volume', 'mean_volume', 1) }} as volume_ratio,
+        if(volume = 0 or last_volume = 0, 0, ln(volume / last_volume)) as log_volume_change,
+        (isodow(date) - 1)::double as day_of_week,
+        sp500_return_1,
+        sp500_return_5,
+        if(has_sp500, if(sd_20 > 1e-9 * close and isfinite(correlation), correlation, 0), null) as sp500_correlation_20,
+        vix,
+        vix_change,
+        yield_10y,
+        yield_10y_change
+    from windowed
+    where bar_number >= 50
 )
 
+-- Models see about 7 digits, and single precision halves the largest table.
 select
     ticker,
-    date as feature_date,
-    (high - low) / close as bar_range,
-    ln(close / open) as open_to_close,
-    {{ ratio('close - low', 'high - low', 0.5, '1e-9 * close') }} as close_in_range,
-    {% for average in ['sma_20', 'sma_50', 'ema_12', 'ema_26'] %}
-        close / {{ average }} - 1 as close_over_{{ average }},
-    {% endfor %}
-    (ema_12 - ema_26) / close as macd,
-    signal_line / close as macd_signal,
-    (ema_12 - ema_26 - signal_line) / close as macd_histogram,
-    {{ rsi('(close - close_14_ago) / 14', 'mean_move') }} as rsi_14,
-    0.5 + {{ ratio('close - sma_20', '4 * sd_20', 0, '1e-9 * close') }} as bollinger_position,
-    4 * sd_20 / sma_20 as bollinger_width,
-    mean_true_range / close as atr_14,
-    volatility_20,
-    log_return,
-    close / last_close - 1 as return_1,
-    {% for days in [5, 10, 21] %}
-        close / close_{{ days }}_ago - 1 as return_{{ days }},
-    {% endfor %}
-    {{ ratio('if(abs(log_return) > 1e-12, sign(log_return), 0) * volume', 'mean_volume', 0) }} as obv_change,
-    {{ ratio('volume', 'mean_volume', 1) }} as volume_ratio,
-    if(volume = 0 or last_volume = 0, 0, ln(volume / last_volume)) as log_volume_change,
-    (isodow(date) - 1)::double as day_of_week,
-    sp500_return_1,
-    sp500_return_5,
-    if(has_sp500, if(sd_20 > 1e-9 * close and isfinite(correlation), correlation, 0), null) as sp500_correlation_20,
-    vix,
-    vix_change,
-    yield_10y,
-    yield_10y_change
-from windowed
-where bar_number >= 50
+    feature_date,
+    try_cast(columns(* exclude (ticker, feature_date)) as float)
+from formulas
