@@ -1,9 +1,7 @@
 """Every call into Great Expectations. Its SQL source does not work on DuckDB, so it gets pandas frames."""
 
 import html
-import sys
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from datetime import date
 from functools import cache
@@ -17,6 +15,7 @@ from numpy.typing import NDArray
 
 from foldhouse.errors import InputError
 from foldhouse.expectations.check import Check
+from foldhouse.threads import finish_imports, import_meanwhile, second_thread
 
 EVERY_INDEX = {
     "result_format": "COMPLETE",
@@ -27,20 +26,16 @@ EVERY_INDEX = {
 
 @contextmanager
 def importing_meanwhile() -> Iterator[None]:
-    """Import Great Expectations on another thread. The block must import nothing, or the two could deadlock."""
-    import_module("tqdm")  # a progress bar in the block would
-    usual = sys.getswitchinterval()
-    sys.setswitchinterval(usual / 20)  # each short query would otherwise wait that long for the lock
-    try:
-        with ThreadPoolExecutor(1) as beside:
-            beside.submit(import_module, "great_expectations")  # a failure shows again at its first use
-            yield
-    finally:
-        sys.setswitchinterval(usual)
+    """Import Great Expectations, which takes as long as a small build, beside the block."""
+    import_module("tqdm")  # both threads need it
+    with second_thread() as thread:
+        import_meanwhile(thread, "great_expectations")
+        yield
 
 
 def _new_context() -> tuple[Any, Any]:
     """A context in memory, and its definition of a batch."""
+    finish_imports()
     import great_expectations as gx
     from great_expectations.data_context.types import base
     from great_expectations.execution_engine import pandas_execution_engine
@@ -61,9 +56,9 @@ _context = cache(_new_context)
 
 def parse_expectation(saved: dict[str, Any]) -> Any:
     """ExpectationSuite would leave out one that it does not know, and go on."""
+    _context()
     from great_expectations.expectations.expectation_configuration import ExpectationConfiguration
 
-    _context()
     return ExpectationConfiguration(**saved).to_domain_obj()
 
 

@@ -132,7 +132,7 @@ def _judge(check: Check, expectation: Any, rows: DuckDBPyRelation, given: dict[s
 def _frame(rows: DuckDBPyRelation, used: Collection[str]) -> pd.DataFrame:
     """pandas takes NaN for a missing value, which is in every range. As infinity it is ordered as in SQL."""
     columns = [
-        f"if(isnan({quote_name(name)}), 'inf', {quote_name(name)}) as {quote_name(name)}"
+        f"if(isnan({quote_name(name)}), 'inf', {quote_name(name)})::double as {quote_name(name)}"
         if str(kind) in ("FLOAT", "DOUBLE")
         else quote_name(name)
         for name, kind in zip(rows.columns, rows.types, strict=True)

@@ -9,12 +9,14 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from foldhouse.errors import InputError
+from foldhouse.threads import finish_imports
 
 
 def module_of(path: str, source: bytes) -> types.ModuleType:
     """The file may import the modules beside it."""
     name = f"foldhouse_user_code_{zlib.crc32(path.encode() + source):x}"
     if name not in sys.modules:
+        finish_imports()
         module = sys.modules[name] = types.ModuleType(name)
         module.__file__ = path
         if (folder := str(Path(path).parent)) not in sys.path:

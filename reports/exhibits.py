@@ -2,14 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
+import pandas as pd
 from markupsafe import Markup
 
 from foldhouse.reports.charts.canvas import Chart, draw
 from foldhouse.reports.reader import Query, Reader, Scope
 from foldhouse.reports.tables import Rows, without_empty_columns
 from foldhouse.reports.units import FINE, FINE_PERCENT, P_VALUE, ROUGH
+from foldhouse.threads import second_thread
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,7 @@ class Shown:
     query: Query
     svg: Markup | None = None
     rows: Rows | None = None
+    points: pd.DataFrame | None = None  # of a figure that is still to be drawn
 
 
 @dataclass(frozen=True)
@@ -63,23 +67,28 @@ class Renderer:
 
     def show(self, sections: Sequence[Section], note: str = "") -> list[ShownSection]:
         """An exhibit whose query has no rows is left out, and so is a section with none left."""
-        filled = [
-            ShownSection(section.heading + note, [item for item in map(self._show, section.exhibits) if item])
-            for section in sections
-        ]
+        exhibits = [exhibit for section in sections for exhibit in section.exhibits]
+        with second_thread() as thread:  # it asks the later queries while the earlier figures are drawn
+            shown = map(self._drawn, exhibits, thread.map(self._asked, exhibits))
+            filled = [
+                ShownSection(section.heading + note, list(filter(None, islice(shown, len(section.exhibits)))))
+                for section in sections
+            ]
         return [section for section in filled if section.exhibits]
 
-    def _show(self, exhibit: Table | Figure) -> Shown | None:
+    def _asked(self, exhibit: Table | Figure) -> Shown | None:
         query = Query.load(exhibit.query, self.scope, exhibit.views if isinstance(exhibit, Table) else "")
         name = exhibit.query.rpartition("/")[2] + self.suffix
         if isinstance(exhibit, Table):
             return self._table(exhibit, name, query)
-        rows = self.reader.answer(query).df()
-        if rows.empty:
-            return None
-        return Shown(
-            name, query, Markup(draw(exhibit.chart, rows, [query.title, self.caption], self.figures / name))
-        )
+        points = self.reader.answer(query).df()
+        return None if points.empty else Shown(name, query, points=points)
+
+    def _drawn(self, exhibit: Table | Figure, asked: Shown | None) -> Shown | None:
+        if not asked or isinstance(exhibit, Table):
+            return asked
+        svg = draw(exhibit.chart, asked.points, [asked.query.title, self.caption], self.figures / asked.name)
+        return Shown(asked.name, asked.query, Markup(svg))
 
     def _table(self, table: Table, name: str, query: Query) -> Shown | None:
         answer = self.reader.answer(query)

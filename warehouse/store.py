@@ -6,7 +6,7 @@ import platform
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,6 +14,7 @@ import duckdb
 
 from foldhouse.errors import FoldhouseError, InputError
 from foldhouse.warehouse.db import journal, live_files, other_programs
+from foldhouse.warehouse.db.compaction import compacted, put_off_merging
 from foldhouse.warehouse.db.copies import RESTORE, Copies, Stamp, log_of, readable, stamp, sync
 from foldhouse.warehouse.db.database import (
     CONFIG,
@@ -33,8 +34,6 @@ __all__ = [
 ]  # fmt: skip
 
 log = logging.getLogger(__name__)
-
-WORTH_COMPACTING = 50e6  # bytes
 
 
 def connect(workspace: Workspace | Path | str | None = None) -> Connection:
@@ -84,8 +83,6 @@ class Draft:
     is_discarded: bool = False
     # Told of the database and tags whenever dbt models have been brought up to date. A run tests them here.
     after_build: Callable[[Connection, Sequence[str]], None] = lambda connection, tags: None
-    # Entered while DuckDB makes and fills those models, when nothing is imported and Python is mostly idle.
-    while_filling: Callable[[], AbstractContextManager[object]] = nullcontext
 
     @property
     def reader(self) -> Connection:
@@ -167,6 +164,7 @@ def _drafting(workspace: Workspace) -> Iterator[Draft]:
         try:
             with _open_copy(copies, path) as connection:
                 migrate(connection)
+                put_off_merging(connection)
                 journal.mark_interrupted(connection, under_way)
                 live_files.take_back(connection, workspace.live)
                 yield (draft := Draft(workspace, path, connection))
@@ -217,7 +215,7 @@ def _publish(draft: Draft, copies: Copies, main_before: Stamp) -> None:
         _take_users_objects(draft, copies.main, is_free)
     live = live_files.write_missing(connection, draft.workspace.live, scratch)
     connection.execute("checkpoint")
-    path = _compacted(connection, draft.path)
+    path = compacted(connection, draft.path)
     connection.close()
     sync(path)
     is_free = is_free and _is_free(copies.main) and stamp(copies.main) == main_now
@@ -247,22 +245,6 @@ def _take_users_objects(draft: Draft, file: Path, is_final: bool) -> None:
         if is_final:  # until then the file may have been copied in the middle of a write
             kept = shutil.copy(file, file.with_name(f"yours-{new_id()}.duckdb"))
             log.warning("What another program wrote to the warehouse is in %s: %s", kept, error)
-
-
-def _compacted(connection: Connection, path: Path) -> Path:
-    """DuckDB reuses the space of deleted rows but never returns it, and every write would copy it."""
-    [(name, size, used, free)] = connection.sql(
-        "select database_name, block_size, used_blocks, free_blocks from pragma_database_size() "
-        "where database_name = current_database()"
-    ).fetchall()
-    if free < 2 * used or free * size < WORTH_COMPACTING:
-        return path
-    compact = path.with_name("compact.duckdb")
-    connection.execute(
-        f"attach {quote_text(compact)} as compact; copy from database {quote_name(name)} to compact; detach compact"
-    )
-    shutil.copymode(path, compact)
-    return compact
 
 
 @contextmanager

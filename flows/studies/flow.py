@@ -86,7 +86,8 @@ def build_only(run: Run, study: Study[Any]) -> Run:
 def build(run: Run, draft: Draft, study: Study[Any], for_training: bool) -> FrozenRows | None:
     if any(run.workspace.expectations.rglob("*.json")):  # a mistake in one should not wait for the build
         suites_of(run.workspace, study.tables)
-    rows = study.build(run, _tested(run, draft), for_training)
+    with importing_meanwhile():
+        rows = study.build(run, _tested(run, draft), for_training)
     suites = suites_of(run.workspace, study.tables)
     with bounded_memory(draft.connection):
         # There are no results yet, but a mistaken column should not wait for the training.
@@ -104,7 +105,7 @@ def _tested(run: Run, draft: Draft) -> Draft:
         checks = check_models(draft.connection, source, tags)
         run.gate([check for check in checks if check.rows_failed or check.subject not in listed])
 
-    return replace(draft, after_build=test, while_filling=importing_meanwhile)
+    return replace(draft, after_build=test)
 
 
 def probe_training(run: Run, study: Study[Any]) -> Run:

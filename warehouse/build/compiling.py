@@ -18,6 +18,7 @@ import duckdb
 
 from foldhouse import models_dbt
 from foldhouse.errors import FoldhouseError
+from foldhouse.threads import finish_imports
 from foldhouse.warehouse.db.copies import log_of
 from foldhouse.warehouse.db.migrations import FORMATS, migrate
 from foldhouse.warehouse.results import kept
@@ -148,6 +149,7 @@ class Compiler:
 
 def invoke(workspace: Workspace, database: Path, command: list[str], manifest: Any = None) -> Any:
     """Run one dbt command in this process and return its result. Its files go to the workspace's cache."""
+    finish_imports()
     from dbt.adapters.duckdb.connections import DuckDBConnectionManager
     from dbt.cli.main import dbtRunner
 

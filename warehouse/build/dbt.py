@@ -27,9 +27,8 @@ def build(draft: Draft, tags: Iterable[str], **variables: Mapping[str, Any]) -> 
     tags = sorted(tags, key=lambda tag: tag.endswith("metrics"))
     sources = {tag: compiler.project + compiler.recipe(tag) for tag in tags}
     fresh = {tag: compiler.compiled(tag) for tag in tags if built.get(tag, "")[SOURCE] != sources[tag]}
-    with draft.while_filling():
-        for tag in tags:
-            _bring_up_to_date(connection, tag, built.get(tag, ""), sources[tag], fresh.get(tag))
+    for tag in tags:
+        _bring_up_to_date(connection, tag, built.get(tag, ""), sources[tag], fresh.get(tag))
     draft.after_build(connection, tags)
 
 

@@ -12,6 +12,7 @@ import pyarrow.parquet as pq
 
 from foldhouse.errors import InputError
 from foldhouse.features import ALWAYS_FROZEN, UNSEEN
+from foldhouse.threads import read_ahead
 from foldhouse.warehouse.build.frozen_blocks import Shelf, between, holds_blocks, list_of, with_hashes
 from foldhouse.warehouse.db.batches import batches
 from foldhouse.warehouse.db.queries import Queries
@@ -19,6 +20,8 @@ from foldhouse.warehouse.store import Connection, open_database, quote_name, quo
 from foldhouse.workspace import Workspace, new_id
 
 TARGETS = Queries.beside(__file__).text("frozen_targets")
+# Features hardly repeat, so trying a dictionary on them would take most of the time.
+PARQUET = "parquet_version v2, compression zstd, compression_level 1, dictionary_size_limit 0"
 
 
 @dataclass(frozen=True)
@@ -102,7 +105,7 @@ def freeze_with_targets(
     def write(query: str, parameters: dict[str, object], file: Path) -> object:
         is_exact = file.stem == "targets"
         tables = (with_hashes(source, query, {"tickers": batch, **parameters}, is_exact) for batch in lists)
-        listed = Shelf(workspace.frozen_rows(""), file.stem).write(file.parent, tables)
+        listed = Shelf(workspace.frozen_rows(""), file.stem).write(file.parent, read_ahead(tables))
         return listed["block"].to_numpy().tobytes()
 
     writers = {
@@ -121,7 +124,7 @@ def freeze_queries(
     """Write each query, with its parameters, to <name>.parquet."""
 
     def write(query: str, parameters: Mapping[str, object], file: Path) -> object:
-        source.execute(f"copy ({query}) to {quote_text(file)}", parameters)
+        source.execute(f"copy ({query}) to {quote_text(file)} ({PARQUET})", parameters)
         return source.execute("select sum(hash(t)) from read_parquet(?) as t", [str(file)]).fetchall()
 
     return _store(workspace, {name: partial(write, *query) for name, query in queries.items()}, features)

@@ -71,10 +71,8 @@ def freeze_ranking(
         "using (ticker, feature_date)"
         for relation, own in columns.items()
     )
-    features = (
-        f"select ticker, feature_date, {values} from ({KEYS} where feature_date between $start and $end) {joins} "
-        "order by feature_date, ticker"
-    )
+    # In no order: it is quicker to put each column in order as it is read than to sort such wide rows.
+    features = f"select ticker, feature_date, {values} from ({KEYS} where feature_date between $start and $end) {joins}"
     lists = ", ".join(f"${role}::varchar[] as {role}" for role in roles)
     queries: dict[str, tuple[str, Mapping[str, object]]] = {
         "outcomes": (SQL.text("frozen_outcomes"), span),

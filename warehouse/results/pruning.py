@@ -8,6 +8,7 @@ from pathlib import Path
 from foldhouse import clock
 from foldhouse.errors import InputError
 from foldhouse.warehouse.db import journal
+from foldhouse.warehouse.db.compaction import merge_now
 from foldhouse.warehouse.db.migrations import own_tables
 from foldhouse.warehouse.results import blocks, kept
 from foldhouse.warehouse.results.runs import find_run
@@ -79,7 +80,7 @@ def prunable_runs(connection: Connection, names: Sequence[str]) -> list[str]:
 
 def remove_results(workspace: Workspace, run_ids: Sequence[str]) -> None:
     with writing(workspace) as draft:
-        connection = draft.connection
+        merge_now(connection := draft.connection)
         for schema, _, table in (name.partition(".") for name in sorted(own_tables())):
             if schema == "results" and table not in NEVER_PRUNED and table not in blocks.SHARED:
                 connection.execute(f"delete from results.{table} where run_id in ?", [run_ids])

@@ -100,13 +100,13 @@ def build_and_gate(
             *leaks.check_rebuilds(run.workspace, built_in(few), source, few, settings.seed),
             *check_built_in(source, warehouse, sample, settings.seed),
             *leaks.check_whole_universe(partial(built_in, scope), source, user_columns),
-            *leaks.check_timing(source, warehouse),
             *leaks.check_rows(source, tickers, settings.horizons),
             *leaks.check_correlations(
                 source, tickers, features, settings.horizons, settings.target == "price"
             ),
             *(Check("reads_only_staging", file.file, 1) for file in files),
             *check_bars(warehouse),
+            *leaks.check_timing(source, warehouse),  # last, as it waits for Great Expectations' import
         ]
         checks = [replace(check, file=user_columns.get(check.subject)) for check in checks]
         run.gate(checks, declared)

@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Collection, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from itertools import compress
 from math import ceil
 from pathlib import Path
@@ -18,6 +17,7 @@ from foldhouse.ml.daily.series import Series, fold_plan, layouts, make_series
 from foldhouse.ml.daily.walk_forward import train
 from foldhouse.progress import tracked
 from foldhouse.settings.daily import DailySettings
+from foldhouse.threads import read_ahead
 from foldhouse.warehouse.build.frozen import FrozenRows
 from foldhouse.warehouse.results.notes import AddNote, no_note
 from foldhouse.wording import counted, some_of
@@ -89,7 +89,7 @@ def train_to_folder(
     tickers = rows.tickers()
     log.info("Training on %s", some_of(tickers, 4))
     total = ceil(len(tickers) / TICKERS_AT_ONCE)
-    for part, batch in enumerate(tracked(_read_ahead(batches(rows, settings, note)), "Training", total)):
+    for part, batch in enumerate(tracked(read_ahead(batches(rows, settings, note)), "Training", total)):
         work = {
             (series, offset): (layout, chosen)
             for series in batch
@@ -109,15 +109,6 @@ def train_to_folder(
                     )
         results.write(folder, part)
     log.info("Fitted %d folds, and reused %d from the cache", fits - reused, reused)
-
-
-def _read_ahead(source: Iterator[list[Series]]) -> Iterator[list[Series]]:
-    """Each batch is read while the one before it trains, so that the workers do not wait for it."""
-    with ThreadPoolExecutor(1) as reader:
-        coming = reader.submit(next, source, None)
-        while batch := coming.result():
-            coming = reader.submit(next, source, None)
-            yield batch
 
 
 def _note_gaps(series: Series, note: AddNote, with_features: bool) -> None:

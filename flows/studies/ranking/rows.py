@@ -32,6 +32,8 @@ class RankedRows:
         self.signals, self.seen = roles["signals"], roles["seen"]
         self.files = dict(zip(roles["own"], roles["files"], strict=True))  # of the user's columns
         self.first_year = self.decided[0].item().year
+        keys = pq.read_table(frozen.file("features"), columns=["feature_date", "ticker"])
+        self._order = pc.sort_indices(keys, [(key, "ascending") for key in keys.column_names]).to_numpy().view(np.int64)
         self._first_newest = np.searchsorted(self.decided, self.decided[-1])
         # Both are filled in as features are read.
         self.present: dict[str, NDArray[np.int64]] = {}
@@ -59,7 +61,7 @@ class RankedRows:
         values = np.empty((len(features), len(self.stocks)), np.float32)
         sizes = np.bincount(self.cohorts)
         for row, name in zip(values, features, strict=True):
-            row[:] = file.read([name]).column(0).to_numpy()
+            file.read([name]).column(0).to_numpy().take(self._order, out=row, mode="clip")
             self.present[name] = sizes - np.bincount(self.cohorts[np.isnan(row)], minlength=len(sizes))
             self._newest[name] = row[self._first_newest :].copy()
         return values

@@ -11,7 +11,7 @@
     {%- for name, (sql, words) in shapes.items() -%}
         {%- do found.update({
             name: ['(' ~ sql ~ ') / open', words ~ ', over the open'],
-            name ~ '2': ['(' ~ sql ~ ') / greatest(high - low, 1e-9 * close)', words ~ ', over the range of the day'],
+            name ~ '2': ['(' ~ sql ~ ') / (high - low + 1e-12 * close)', words ~ ', over the range of the day'],
         }) -%}
     {%- endfor -%}
     {%- for name in ['open', 'high', 'low'] -%}
@@ -36,9 +36,9 @@
         'min': ['bottom@ / close', 'The lowest price of @ days over the close'],
         'qtlu': ['fifths@[2] / close', 'The 80th percentile of @ closes over the close'],
         'qtld': ['fifths@[1] / close', 'The 20th percentile of @ closes over the close'],
-        'rank': ['(place@ / n@ + share_up_to@) / 2', 'The percentile of the close among @ closes'],
+        'rank': ['(n@ + 1 + margin@) / (2 * n@)', 'The percentile of the close among @ closes'],
         'rsv': [
-            '(close - bottom@) / greatest(top@ - bottom@, 1e-9 * close)', 'Where the close lies in the range of @ days'
+            '(level - bottom@) / (top@ - bottom@ + 1e-9 * close)', 'Where the close lies in the range of @ days'
         ],
         'imax': ['(top_bar@ - bar_number + n@) / @', 'How late in @ days the highest price came'],
         'imin': ['(bottom_bar@ - bar_number + n@) / @', 'How late in @ days the lowest price came'],
@@ -87,10 +87,12 @@
 {%- endmacro %}
 
 {#
-    The first bar on which `column` was at its highest (`sign` 1) or lowest (-1), at a seventh of the cost of arg_max.
+    The highest (`sign` 1) or lowest (-1) `column` and the first bar that had it, at a seventh of the cost of arg_max.
     A single-precision number leaves the last 29 bits of a double free, and the bar's number rides in them.
 #}
-{% macro bar_of_extreme(column, sign, frame) -%}
-    {%- set marked = ('max' if sign > 0 else 'min') ~ '(' ~ column ~ '::float * (1 - ' ~ sign ~ ' * bar_number / pow(2, 44))) over ' ~ frame -%}
-    round({{ sign }} * (1 - {{ marked }} / ({{ marked }})::float) * pow(2, 44))
+{% macro extreme(column, sign, frame, name, days) -%}
+    {%- set marked = name ~ '_marked' ~ days -%}
+    {{ 'max' if sign > 0 else 'min' }}({{ column }}::float * (1 - {{ sign }} * bar_number / pow(2, 44))) over {{ frame }} as {{ marked }},
+    {{ marked }}::float::double as {{ name }}{{ days }},
+    ({{ sign }} * (1 - {{ marked }} / {{ name }}{{ days }}) * pow(2, 44))::integer as {{ name }}_bar{{ days }}
 {%- endmacro %}

@@ -13,15 +13,25 @@ with ranked as (
 ),
 
 -- Windows are most of the cost, so bars that none of them needs are dropped first.
+spans as (
+    select
+        ticker,
+        min(bar_number) - 61 as first_needed,
+        max(bar_number) as last_needed
+    from {{ batch_of(ref('daily_bars')) }}
+    semi join ranked using (ticker, date)
+    group by ticker
+),
+
 marked as (
     select
         bars.*,
         ranked.is_ranked,
-        {{ previous('volume', 1, security) }} as last_volume,
-        min(bar_number) filter (ranked.is_ranked) over (partition by ticker) as first_ranked,
-        max(bar_number) filter (ranked.is_ranked) over (partition by ticker) as last_ranked
+        {{ previous('volume', 1, security) }} as last_volume
     from {{ batch_of(ref('daily_bars')) }} as bars
+    inner join spans using (ticker)
     left join ranked using (ticker, date)
+    where bar_number between spans.first_needed and spans.last_needed
 ),
 
 bars as (
@@ -31,9 +41,11 @@ bars as (
         (close - last_close) * (abs(close - last_close) > 1e-7 * close)::integer as price_change,
         abs(price_change / last_close) * volume as flow,
         ln(nullif(volume, 0)) as log_volume,
-        ln(volume / nullif(last_volume, 0) + 1) as volume_growth
+        ln(volume / nullif(last_volume, 0) + 1) as volume_growth,
+        close::float as level,
+        -- One sum counts both rises and falls, as no window has 64 of either.
+        case when price_change > 0 then 64 when price_change < 0 then 1 else 0 end as step
     from marked
-    where bar_number between first_ranked - 60 and last_ranked
 ),
 
 windowed as (
@@ -47,6 +59,10 @@ windowed as (
         low,
         close,
         row_number() over (partition by {{ security }} order by date) as bars_so_far,
+        level,
+        {% for back in range(1, alpha158_lengths()[-1]) %}
+            coalesce(sign(level - {{ previous('level', back, security) }}), 0) as above{{ back }},
+        {% endfor %}
         {% for days in alpha158_lengths() %}
             {% set frame = last_rows(days, security) %}
             {{ previous('close', days, security) }} as close_ago{{ days }},
@@ -55,16 +71,13 @@ windowed as (
             stddev_samp(close) over {{ frame }} as sd{{ days }},
             regr_slope(close, bar_number) over {{ frame }} as slope{{ days }},
             quantile_cont(close, [0.2, 0.8]) over {{ frame }} as fifths{{ days }},
-            rank(order by close::float) over {{ frame }} as place{{ days }},
-            cume_dist(order by close::float) over {{ frame }} as share_up_to{{ days }},
-            max(high) over {{ frame }} as top{{ days }},
-            min(low) over {{ frame }} as bottom{{ days }},
-            {{ bar_of_extreme('high', 1, frame) }} as top_bar{{ days }},
-            {{ bar_of_extreme('low', -1, frame) }} as bottom_bar{{ days }},
+            {{ extreme('high', 1, frame, 'top', days) }},
+            {{ extreme('low', -1, frame, 'bottom', days) }},
             corr(close, log_volume) over {{ frame }} as with_volume{{ days }},
             corr(price_change / last_close, volume_growth) over {{ frame }} as with_volume_change{{ days }},
-            count(*) filter (price_change > 0) over {{ frame }} as ups{{ days }},
-            count(*) filter (price_change < 0) over {{ frame }} as downs{{ days }},
+            (sum(step::double) over {{ frame }})::integer as steps{{ days }},
+            steps{{ days }} // 64 as ups{{ days }},
+            steps{{ days }} % 64 as downs{{ days }},
             sum(price_change) over {{ frame }} as net{{ days }},
             sum(abs(price_change)) over {{ frame }} as path{{ days }},
             avg(volume) over {{ frame }} as mean_volume{{ days }},
@@ -79,6 +92,17 @@ windowed as (
     from bars
 ),
 
+-- How many more of a window's closes are below the close than above it.
+compared as (
+    select
+        {% for days in alpha158_lengths() %}
+            0{% for back in range(1, days) %} + above{{ back }}{% endfor %} as margin{{ days }},
+        {% endfor %}
+        *
+    from windowed
+    where is_ranked
+),
+
 formulas as (
     select
         ticker,
@@ -86,8 +110,7 @@ formulas as (
             try_cast({{ sql }} as float) as {{ name }},
         {% endfor %}
         feature_date
-    from windowed
-    where is_ranked
+    from compared
 )
 
 select
