@@ -176,7 +176,14 @@ def _drafting(workspace: Workspace) -> Iterator[Draft]:
             raise
         _replace_spare(copies, path, only_if_taken=draft.is_discarded)
     if had_spare and copies.spare.exists() and not copies.has_spare:
-        log.warning("The warehouse has grown too large for a spare copy. Keep one with `foldhouse backup PATH`.")
+        log.warning(
+            "The warehouse has grown too large for a spare copy. Keep one with `foldhouse backup PATH`."
+        )
+
+
+def _looks_cut_short(connection: Connection, path: Path) -> bool:
+    blocks = "select total_blocks * block_size from pragma_database_size() where database_name = current_database()"
+    return bool(path.stat().st_size < connection.sql(blocks).fetchall()[0][0])
 
 
 def _open_copy(copies: Copies, path: Path) -> Connection:
@@ -191,7 +198,8 @@ def _open_copy(copies: Copies, path: Path) -> Connection:
     with readable(copies.newest):
         connection = open_database(path)
         _require_a_warehouse(connection, copies)
-        if copies.has_spare:  # something else wrote to the file, and damage must not reach the spare
+        # With a spare, something else has written to the file, and damage must not reach the next spare.
+        if copies.has_spare or _looks_cut_short(connection, path):
             read_every_row(connection)
     return connection
 

@@ -18,6 +18,9 @@ if TYPE_CHECKING:
     from foldhouse.settings.loading import Settings
 
 FETCH = Annotated[bool, typer.Option("--fetch", help="First fetch the data that it lacks.")]
+WATCH = Annotated[
+    bool, typer.Option("--watch", help="Run again whenever a feature or the settings are saved.")
+]
 
 
 class StudyCommands(TyperGroup):
@@ -41,14 +44,21 @@ def _command(name: str) -> Any:
 
     entry, model = STUDIES[name], settings_class(name)
 
-    def run(context: typer.Context, fetch: bool = False, **_: object) -> None:
+    def run(context: typer.Context, watch: bool, fetch: bool = False, **_: object) -> None:
         from foldhouse.cli.studies.summary import print_run
+        from foldhouse.cli.studies.watching import run_on_each_save
         from foldhouse.flows.studies import run_study
+
+        def once() -> None:
+            print_run(workspace, run_study(workspace, getattr(options.given_settings(context, name), name)))
 
         workspace, settings = workspace_of(context), options.given_settings(context, name)
         if fetch:
             fetch_for(workspace, name, settings)
-        print_run(workspace, run_study(workspace, getattr(settings, name)))
+        if watch:
+            run_on_each_save(workspace, once)
+        else:
+            once()
 
     kinds = {
         flag: _option(flag, text, get_origin(model.model_fields[flag].annotation) is list)
@@ -56,9 +66,10 @@ def _command(name: str) -> Any:
         else options.SHARED[flag]
         for flag, text in model.flags.items()
     }
-    kinds |= {"assignments": options.Assignments} | ({"fetch": FETCH} if entry.fetch else {})
+    switches = {"watch": WATCH} | ({"fetch": FETCH} if entry.fetch else {})
+    kinds |= {"assignments": options.Assignments} | switches
     parameters = [Parameter("context", Parameter.KEYWORD_ONLY, annotation=typer.Context)] + [
-        Parameter(flag, Parameter.KEYWORD_ONLY, default=False if flag == "fetch" else None, annotation=kind)
+        Parameter(flag, Parameter.KEYWORD_ONLY, default=False if flag in switches else None, annotation=kind)
         for flag, kind in kinds.items()
     ]
     run.__signature__ = Signature(parameters)  # type: ignore[attr-defined]

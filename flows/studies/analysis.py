@@ -33,7 +33,7 @@ def analyse(draft: Draft, run_id: str) -> None:
 
 
 def _shifts(folds: pd.DataFrame) -> pd.DataFrame:
-    from scipy.stats import ks_2samp  # by now imported, while the tables were filled
+    from scipy.stats import ks_2samp  # Great Expectations has imported it by now
 
     tests = [ks_2samp(train, test) for train, test in zip(folds.pop("train"), folds.pop("test"), strict=True)]
     return folds.assign(ks_stat=[t.statistic for t in tests], ks_p=[t.pvalue for t in tests])

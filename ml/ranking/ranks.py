@@ -33,8 +33,9 @@ def as_fractions(ranks: Ranks) -> NDArray[np.float32]:
 
 def _of_one_group(values: NDArray[np.floating]) -> Ranks:
     """SciPy's rankdata gives the same, and takes several times as long."""
-    is_missing = np.isnan(values)
-    order, rising = _sorted(np.where(is_missing, np.inf, values))  # NaN would turn off NumPy's vectorised sort
+    is_missing = ~np.isfinite(values)
+    # NaN would turn off NumPy's vectorised sort.
+    order, rising = _sorted(np.where(is_missing, np.inf, values))
     size = values.shape[1]
     places = np.arange(1, size, dtype=np.int32)
     twice_middles = np.tile(np.arange(1, 2 * size, 2, dtype=np.int32), (len(values), 1))

@@ -33,7 +33,7 @@ from tests.docs.pages import ROOT, commands_of
 ONLY_PARSED = {
     r"foldhouse (fetch|.* --fetch)\b": "needs a service",
     r"foldhouse .*cluster\.address=": "needs a cluster",
-    r"foldhouse (serve|docs)\b": "serves until Ctrl-C",
+    r"foldhouse (serve|docs|.* --watch)\b": "goes on until Ctrl-C",
     r"foldhouse (-w \S+ )?demo$": "has made the workspace that every page starts from",
     r"foldhouse (calibrate|run (revenue|minute|decomposition))\b": "trains for minutes",
     r"foldhouse run daily .*--models \S*(bilstm|transformer|stack|all)": "trains networks for minutes",

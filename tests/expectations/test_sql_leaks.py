@@ -43,7 +43,7 @@ def edited(relation, pattern, replacement):
 LEAKS = {
     "backward fill": (
         FEATURES,
-        r"\n    yield_10y,\n",
+        r"\n +yield_10y,\n",
         f"\n first_value(yield_10y ignore nulls) over ({DAYS} rows between current row and unbounded "
         "following) as yield_10y,",
         "truncation",
@@ -51,7 +51,7 @@ LEAKS = {
     ),
     "backward fill before a series begins": (
         FEATURES,
-        r"\n    vix,\n",
+        r"\n +vix,\n",
         f"\n first_value(vix ignore nulls) over ({DAYS} rows between current row and unbounded following) as vix,",
         "no_backward_fill",
         "market features",

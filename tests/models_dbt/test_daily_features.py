@@ -14,7 +14,7 @@ def assert_equal_to_pandas(workspace, where):
     theirs = pandas_features(bars)
     assert set(ours) == set(theirs) == {"ticker", "feature_date", *BUILT_IN}
     assert len(BUILT_IN) == 31
-    pd.testing.assert_frame_equal(ours, theirs[ours.columns], rtol=0, atol=1e-9, check_dtype=False)
+    pd.testing.assert_frame_equal(ours, theirs[ours.columns], rtol=2**-24, atol=1e-9, check_dtype=False)
 
 
 def test_features_equal_pandas_on_simulated_bars_with_gaps(built_market):

@@ -9,7 +9,10 @@ from foldhouse.flows.studies.analysis import analyse
 from foldhouse.reports.reader import KEPT_BY_BATCH, reading
 from foldhouse.warehouse.build import dbt
 from foldhouse.warehouse.db import batches
-from foldhouse.warehouse.results import kept
+from foldhouse.warehouse.db.migrations import own_tables
+from foldhouse.warehouse.results import blocks, kept
+from foldhouse.warehouse.results.pruning import remove_results
+from foldhouse.warehouse.results.runs import insert_rows
 from foldhouse.warehouse.store import connect, writing
 
 VIEWS = [*sorted(KEPT_BY_BATCH), "metrics.verdicts"]
@@ -80,3 +83,28 @@ def test_an_export_is_the_same_in_batches(large, stored, foldhouse, tmp_path):
             read(tmp_path / f"aligned_predictions.{style}").groupby("ticker")["forecasts.trees"].count().min()
             > 0
         )
+
+
+def test_a_run_whose_rows_are_not_kept_yet_is_in_the_views_and_no_run_is_there_twice(large):
+    counts = "select run_id, count(*) from metrics.by_fold group by all"
+    with writing(large) as draft:
+        connection = draft.connection
+        before = dict(connection.sql(counts).fetchall())
+        for table in sorted(name for name in own_tables() if name.startswith("results.")):
+            if (
+                table.removeprefix("results.") not in blocks.SHARED
+                and "run_id" in connection.table(table).columns
+            ):
+                rows = f"select * replace ('copy' as run_id) from {table} where run_id = 'many'"
+                connection.execute(f"insert into {table} {rows}")
+        for table in blocks.SHARED:
+            rows = connection.sql(
+                f"select * exclude (run_id) from results.{table} where run_id = 'many'"
+            ).df()
+            insert_rows(connection, f"results.{table}", "copy", rows)
+        assert not kept.kept_of(connection, "copy")
+        assert dict(connection.sql(counts).fetchall()) == before | {"copy": before["many"]}
+    remove_results(large, ["many"])
+    with connect(large) as connection:
+        before["copy"] = before.pop("many")
+        assert dict(connection.sql(counts).fetchall()) == before

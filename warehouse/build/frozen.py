@@ -20,8 +20,6 @@ from foldhouse.warehouse.store import Connection, open_database, quote_name, quo
 from foldhouse.workspace import Workspace, new_id
 
 TARGETS = Queries.beside(__file__).text("frozen_targets")
-# Features hardly repeat, so trying a dictionary on them would take most of the time.
-PARQUET = "parquet_version v2, compression zstd, compression_level 1, dictionary_size_limit 0"
 
 
 @dataclass(frozen=True)
@@ -120,11 +118,12 @@ def freeze_queries(
     source: Connection,
     queries: Mapping[str, tuple[str, Mapping[str, object]]],
     features: Sequence[str],
+    options: str = "compression zstd, compression_level 1",
 ) -> Path:
-    """Write each query, with its parameters, to <name>.parquet."""
+    """Write each query, with its parameters, to <name>.parquet. The options are those of DuckDB's `copy`."""
 
     def write(query: str, parameters: Mapping[str, object], file: Path) -> object:
-        source.execute(f"copy ({query}) to {quote_text(file)} ({PARQUET})", parameters)
+        source.execute(f"copy ({query}) to {quote_text(file)} ({options})", parameters)
         return source.execute("select sum(hash(t)) from read_parquet(?) as t", [str(file)]).fetchall()
 
     return _store(workspace, {name: partial(write, *query) for name, query in queries.items()}, features)

@@ -21,6 +21,8 @@ FEWEST_STOCKS = 20  # staging.ranked_stocks holds the same
 WIDEST_SPACING = 4  # calendar days from bar to bar, on average
 KEYS = "select ticker, feature_date from staging.ranked_stocks"
 OWN = "own_features"
+# Features hardly repeat, so trying a dictionary on them would take most of the time.
+PARQUET = "parquet_version v2, compression zstd, compression_level 1, dictionary_size_limit 0"
 # A calendar, and what takes the list of later dividends to undo a vendor's adjustment.
 GIVEN = [*JUDGEMENTS, AS_TRADED, "staging.money_traded", "staging.decision_dates"]
 # A stored run's scores, which passed that run's own gate.
@@ -79,7 +81,7 @@ def freeze_ranking(
         "features": (features, span),
         "roles": (f"select {lists}", roles),
     }
-    return FrozenRows(freeze_queries(draft.workspace, draft.connection, queries, names))
+    return FrozenRows(freeze_queries(draft.workspace, draft.connection, queries, names, PARQUET))
 
 
 def ranking_rebuilder(

@@ -85,10 +85,12 @@ class Copies:
 def clone(file: Path, target: Path) -> bool:
     """A copy that shares its blocks, and so takes no time or space. False unless on APFS, Btrfs, XFS or the like."""
     flag = "-c" if sys.platform == "darwin" else "--reflink=always"
-    is_cloned = not subprocess.run(["cp", flag, file, target], capture_output=True, check=False).returncode
-    if is_cloned:
-        shutil.copymode(file, target)
-    return is_cloned
+    try:
+        subprocess.run(["cp", flag, file, target], capture_output=True, check=True)
+    except (OSError, subprocess.CalledProcessError):
+        return False
+    shutil.copymode(file, target)
+    return True
 
 
 def stamp(file: Path) -> Stamp:

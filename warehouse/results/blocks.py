@@ -9,7 +9,10 @@ from foldhouse.warehouse.store import Connection, quote_name
 
 SQL = Queries.beside(__file__)
 # Each is a view in `results`, over a table of the same name in `store`, whose rows are in this order.
-SHARED = {"predictions": "ticker, horizon, target_date, fold_offset, seed, model", "outcomes": "ticker, horizon, target_date"}
+SHARED = {
+    "predictions": "ticker, horizon, target_date, fold_offset, seed, model",
+    "outcomes": "ticker, horizon, target_date",
+}
 
 
 def insert(connection: Connection, table: str, rows: str, **parameters: object) -> None:

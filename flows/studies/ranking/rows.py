@@ -33,7 +33,9 @@ class RankedRows:
         self.files = dict(zip(roles["own"], roles["files"], strict=True))  # of the user's columns
         self.first_year = self.decided[0].item().year
         keys = pq.read_table(frozen.file("features"), columns=["feature_date", "ticker"])
-        self._order = pc.sort_indices(keys, [(key, "ascending") for key in keys.column_names]).to_numpy().view(np.int64)
+        self._order = (
+            pc.sort_indices(keys, [(key, "ascending") for key in keys.column_names]).to_numpy().view(np.int64)
+        )
         self._first_newest = np.searchsorted(self.decided, self.decided[-1])
         # Both are filled in as features are read.
         self.present: dict[str, NDArray[np.int64]] = {}

@@ -29,9 +29,18 @@ def monthly_panel(months=48, stocks=50):
     return Panel.of(("a", "b", "c"), centred_ranks(draws[:3], decided), target, decided, known)
 
 
-@given(arrays(float, (3, 12), elements=st.sampled_from([np.nan, -1.0, 0.0, 0.5, 7.0])), st.integers(0, 12))
-def test_ranks_equal_scipys_within_each_date_with_the_missing_in_the_middle(values, first):
-    ranks = centred_ranks(values, np.arange(12) >= first) / SCALE
+@given(
+    arrays(
+        float,
+        (3, 12),
+        elements=st.sampled_from([np.nan, np.inf, -1.0, -0.0, 0.0, 0.5, 7.0]) | st.floats(width=32),
+    ),
+    st.integers(0, 12),
+    st.sampled_from([np.float32, np.float64]),
+)
+def test_ranks_equal_scipys_within_each_date_with_the_missing_in_the_middle(values, first, kind):
+    ranks = centred_ranks(values.astype(kind), np.arange(12) >= first) / SCALE
+    values[np.isinf(values)] = np.nan
     for part in (slice(first), slice(first, None)):
         own = values[:, part]
         if own.size:
