@@ -8,6 +8,7 @@ docs/benchmarks.md gives the method.
 import argparse
 import os
 import shutil
+import subprocess
 import sys
 import tempfile
 import time
@@ -16,10 +17,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import duckdb
+import numpy as np
 import pandas as pd
 from joblib import cpu_count
 
-from benchmarks.common.markets import universe, write_files
+from benchmarks.common.markets import random_bars, universe, write_files
 from benchmarks.common.measure import FOLDHOUSE, measured
 from benchmarks.peers.drivers import learner
 from benchmarks.peers.inputs import write_prices
@@ -34,7 +36,7 @@ FEATURE = """
     from staging.daily_bars
 """
 VIEWS = ("model_comparison", "economics", "by_fold", "significance", "verdicts", "trials", "equity")
-JOBS = ("loop", "ranking", "outside", "universe", "features")
+JOBS = ("loop", "ranking", "outside", "universe", "year", "features")
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,24 @@ class Side:
             (self.workspace.features / "mine.sql").write_text(FEATURE.format(days))
             seconds.append(self(*run))
         return seconds[0], min(seconds[1:])
+
+    def watched_loop(self, run: Sequence[object], turns: int = 2) -> float:
+        """From saving a feature to the end of its run, under --watch."""
+        command = [str(part) for part in (self.command, "-w", self.workspace.root, *run, "--watch")]
+        seconds, start = [], 0.0
+        with subprocess.Popen(
+            command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+        ) as watcher:
+            for line in watcher.stdout or ():
+                assert not line.startswith("error"), line
+                if line.startswith("Waiting for a change"):
+                    seconds.append(time.perf_counter() - start)
+                    if len(seconds) > turns + 1:
+                        break
+                    (self.workspace.features / "mine.sql").write_text(FEATURE.format(10 + len(seconds)))
+                    start = time.perf_counter()
+            watcher.terminate()
+        return min(seconds[2:])  # the first turn finds nothing changed, and the second imports
 
     def megabytes(self) -> float:
         return (bytes_in(self.workspace.root) - bytes_in(self.workspace.loaded)) / 1e6
@@ -80,18 +100,18 @@ def show(job: str, against: float, ours: float, goal: float, unit: str = "s") ->
 def loop(sides: Sequence[Side], market: Path) -> None:
     for side in sides:
         side("load", "prices", *market.glob("daily/KO.*"), market / "macro")
-    earlier, ours = (side.loop(["run", "daily", "--ticker", "KO", "--models", "ridge"])[1] for side in sides)
+    run = ["run", "daily", "--ticker", "KO", "--models", "ridge"]
+    earlier, ours = (side.loop(run)[1] for side in sides)
     show("change a feature, one ticker", earlier, ours, 3)
+    show("the same, with --watch", earlier, sides[1].watched_loop(run), 3)
 
 
 def ranking(ours: Side, sp500: Path) -> None:
     ours("load", "prices", *sp500.glob("prices_*.parquet"))
     ours("load", "universe", sp500 / "members.csv")
-    show(
-        "change a feature, the S&P ranking: first run, next",
-        *ours.loop(["run", "ranking", "--models", "ridge"]),
-        4,
-    )
+    first, later = ours.loop(run := ["run", "ranking", "--models", "ridge"])
+    show("change a feature, the S&P ranking: first run, next", first, later, 4)
+    show("the same, with --watch", first, ours.watched_loop(run), 4)
 
 
 def outside(sides: Sequence[Side], market: Path, folder: Path) -> None:
@@ -107,13 +127,13 @@ def outside(sides: Sequence[Side], market: Path, folder: Path) -> None:
     show("30 tickers, all that is not fitting", *rest, 2)
 
 
-def write_days(bars: Iterable[pd.DataFrame], folder: Path) -> None:
-    """The history, and the six days after it."""
+def write_days(bars: Iterable[pd.DataFrame], folder: Path, parts: int = 5, days_each: int = 1) -> None:
+    """The history, and the days after it in folders `part_0` and so on."""
     for some in bars:
-        days = sorted(some["date"].unique())[-6:]
+        days = sorted(some["date"].unique())[-parts * days_each :]
         write_files(some[some["date"] < days[0]], folder / "history")
-        for number, day in enumerate(days):
-            write_files(some[some["date"] == day], folder / f"day_{number}")
+        for number, own in enumerate(np.split(np.array(days), parts)):
+            write_files(some[some["date"].isin(own)], folder / f"part_{number}")
 
 
 def large(sides: Sequence[Side], tickers: int, folder: Path) -> None:
@@ -129,13 +149,12 @@ def large(sides: Sequence[Side], tickers: int, folder: Path) -> None:
         one = ours.view_seconds(view, "ticker = 'S0000'")
         show(f"metrics.{view}: whole, one ticker", earlier.view_seconds(view), one, 10)
 
-    for day in ("day_0", "day_1"):
+    for day in ("part_0", "part_1"):
         shutil.copytree(folder / day, ours.workspace.inbox / day)
         refresh = ours("refresh")
     show("a run from nothing, a refresh", from_nothing, refresh, 5)
     for side in sides:
-        side("load", "prices", *folder.glob("day_[0-4]"))
-    file_before = ours.workspace.database.stat().st_size
+        side("load", "prices", *folder.glob("part_*"))
     for side in sides:
         side("run", "daily")
     show(
@@ -145,18 +164,25 @@ def large(sides: Sequence[Side], tickers: int, folder: Path) -> None:
         "MB",
     )
 
-    after_one = ours("load", "prices", folder / "day_5" / "S0000.csv")
-    weekly = max(ours.workspace.database.stat().st_size - file_before, 0)
-    with writing(ours.workspace) as draft:
-        draft.connection.execute(
-            f"create table ballast as select random() as x from range({51 * weekly // 7})"
-        )
-    show(
-        "one bar: after one run, with 51 weeks' bytes more",
-        after_one,
-        ours("load", "prices", folder / "day_5" / "S0001.csv"),
-        0.5,
-    )
+
+def year(ours: Side, tickers: int, folder: Path) -> None:
+    """A study every week for a year. The bars that are timed are of a ticker that is too short to study."""
+    write_days(universe(tickers), folder, 51, 5)
+    write_days([random_bars(["NEW"], 10)], folder / "single", 6)
+    ours.workspace.create()
+    ours.workspace.settings_file.write_text(SETTINGS)
+    ours("load", "prices", folder / "history", folder / "single" / "history")
+    ours("run", "daily")
+
+    def one_bar(first: int) -> float:
+        return min(ours("load", "prices", folder / "single" / f"part_{first + turn}") for turn in range(3))
+
+    after_one, size = one_bar(0), ours.megabytes()
+    for week in range(51):
+        seconds = ours("load", "prices", folder / f"part_{week}") + ours("run", "daily")
+        print(f"week {week + 2}: {seconds:.1f} s, {ours.megabytes():,.0f} MB", file=sys.stderr, flush=True)
+    show("one bar: after one run, after 52", after_one, one_bar(3), 0.5)
+    print(f"The workspace grew by {(ours.megabytes() - size) / 51:.1f} MB a week, from {size:,.0f} MB.")
 
 
 def main() -> None:
@@ -205,6 +231,8 @@ def main() -> None:
                 outside(sides, market, folder)
             elif job == "universe":
                 large(sides, given.tickers, folder)
+            elif job == "year":
+                year(sides[1], given.tickers, folder)
             elif given.peers:
                 write_prices(folder / "prices", given.tickers, [])
                 sys.stdout.reconfigure(line_buffering=True)

@@ -104,7 +104,7 @@ def _train(models: list[Any], trains: list[Sample], start_from: bytes | None) ->
 
 def _forecast(fit: Fit, model: Any, test: Sample) -> Fitted:
     return Fitted(
-        rows=fit.rows,
+        rows=fit.rows.astype(np.min_scalar_type(fit.rows.max(initial=0))),  # a third of the cache otherwise
         y_pred=np.asarray(model.predict(test), dtype=np.float64),
         p_up=model.probability(test) if hasattr(model, "probability") else None,
         importances=getattr(model, "importances", None),

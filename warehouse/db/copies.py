@@ -17,7 +17,7 @@ from foldhouse.workspace import Workspace, bytes_in
 
 RESTORE = "`foldhouse restore` puts a whole copy in its place."
 # Bytes. Past this, a spare that is no clone would cost more disk and time than a backup does.
-LARGEST_COPIED_SPARE = 250_000_000
+LARGEST_COPIED_SPARE = 400_000_000
 
 Stamp = tuple[int, int, int] | None
 
