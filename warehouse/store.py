@@ -164,7 +164,7 @@ def _drafting(workspace: Workspace) -> Iterator[Draft]:
         try:
             with _open_copy(copies, path) as connection:
                 migrate(connection)
-                put_off_merging(connection)
+                put_off_merging(connection, path)
                 journal.mark_interrupted(connection, under_way)
                 live_files.take_back(connection, workspace.live)
                 yield (draft := Draft(workspace, path, connection))

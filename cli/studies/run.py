@@ -66,7 +66,7 @@ def _command(name: str) -> Any:
         else options.SHARED[flag]
         for flag, text in model.flags.items()
     }
-    switches = {"watch": WATCH} | ({"fetch": FETCH} if entry.fetch else {})
+    switches: dict[str, Any] = {"watch": WATCH, "fetch": FETCH} if entry.fetch else {"watch": WATCH}
     kinds |= {"assignments": options.Assignments} | switches
     parameters = [Parameter("context", Parameter.KEYWORD_ONLY, annotation=typer.Context)] + [
         Parameter(flag, Parameter.KEYWORD_ONLY, default=False if flag in switches else None, annotation=kind)

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from foldhouse.warehouse.db import compaction, copies
+from foldhouse.warehouse.db import copies
 from foldhouse.warehouse.db.copies import Copies
 from foldhouse.warehouse.store import writing
 from tests.warehouse.test_accidents import MEMBERS, add_member
@@ -62,8 +62,7 @@ def test_a_write_needs_no_cp_command(workspace, query, monkeypatch):
     assert query(MEMBERS) == [(["A", "B"],)] and Copies.of(workspace).spare_is_current
 
 
-def test_row_groups_do_not_pile_up_over_many_loads(workspace, foldhouse, query, tmp_path, monkeypatch):
-    monkeypatch.setattr(compaction, "WRITES_BETWEEN_MERGES", 4)
+def test_row_groups_do_not_pile_up_over_many_loads(workspace, foldhouse, query, tmp_path):
     groups = []
     for number in range(10):
         (members := tmp_path / "members.csv").write_text(f"ticker,start,end\nT{number},2020-01-02,\n")

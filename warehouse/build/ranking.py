@@ -22,7 +22,9 @@ WIDEST_SPACING = 4  # calendar days from bar to bar, on average
 KEYS = "select ticker, feature_date from staging.ranked_stocks"
 OWN = "own_features"
 # Features hardly repeat, so trying a dictionary on them would take most of the time.
-PARQUET = "parquet_version v2, compression zstd, compression_level 1, dictionary_size_limit 0"
+PARQUET = (
+    "parquet_version v2, compression zstd, compression_level 1, dictionary_size_limit 0, row_group_size 32768"
+)
 # A calendar, and what takes the list of later dividends to undo a vendor's adjustment.
 GIVEN = [*JUDGEMENTS, AS_TRADED, "staging.money_traded", "staging.decision_dates"]
 # A stored run's scores, which passed that run's own gate.

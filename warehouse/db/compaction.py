@@ -5,11 +5,12 @@ from pathlib import Path
 
 from foldhouse.warehouse.db.database import Connection, quote_name, quote_text
 
-WRITES_BETWEEN_MERGES = 32
+# Until a merge, a write takes a block of each table that it adds to: about 6 MB for a run.
+BYTES_FOR_EACH_WRITE, FEWEST_WRITES = 32e6, 4
 WORTH_COMPACTING = 50e6  # bytes
 
 
-def put_off_merging(connection: Connection) -> None:
+def put_off_merging(connection: Connection, path: Path) -> None:
     """A checkpoint merges part-filled row groups, which would rewrite much of each table that was just filled.
 
     Each run and each load leaves a row group in its ledger, so those count the writes since the last merge.
@@ -19,7 +20,7 @@ def put_off_merging(connection: Connection) -> None:
         for ledger in ("results.runs", "meta.changes")
     )
     [(writes,)] = connection.sql(f"select {groups}").fetchall()
-    if writes < WRITES_BETWEEN_MERGES:
+    if writes < max(FEWEST_WRITES, path.stat().st_size / BYTES_FOR_EACH_WRITE):
         connection.execute("set max_vacuum_tasks = 0")
 
 

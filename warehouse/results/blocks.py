@@ -35,7 +35,7 @@ def insert(connection: Connection, table: str, rows: str, **parameters: object) 
         for column, of_type in zip(stored.columns, stored.types, strict=True)
     )
     script = Template(SQL.text("insert_blocks")).substitute(
-        name=name, typed=typed, columns=", ".join(stored.columns), order=SHARED[name]
+        name=name, typed=typed, columns=", ".join(stored.columns), ordering=SHARED[name]
     )
     connection.execute(f"{script}; drop {kind} arriving")
     if name == "predictions":

@@ -86,6 +86,19 @@
     {%- endfor %}
 {%- endmacro %}
 
+{# DuckDB's quantile over a window takes five times as long for 5 rows as for 10, so a short one is a list. #}
+{% macro outer_fifths(column, days, series) -%}
+    {%- if days < 10 -%}
+        list_aggregate([
+            {%- for back in range(days) %}
+                {{ previous(column, back, series) }}{{ ',' if not loop.last }}
+            {%- endfor %}
+        ], 'quantile_cont', [0.2, 0.8])
+    {%- else -%}
+        quantile_cont({{ column }}, [0.2, 0.8]) over {{ last_rows(days, series) }}
+    {%- endif -%}
+{%- endmacro %}
+
 {#
     The highest (`sign` 1) or lowest (-1) `column` and the first bar that had it, at a seventh of the cost of arg_max.
     A single-precision number leaves the last 29 bits of a double free, and the bar's number rides in them.

@@ -49,7 +49,7 @@ inner join (from numbered where is_new) as fresh
         and typed.ticker is not distinct from fresh.ticker
         and typed.period is not distinct from fresh.period
 -- What a day's models share then stands together, and is compressed to one value.
-order by $order;
+order by $ordering;
 
 insert into store.blocks
 select

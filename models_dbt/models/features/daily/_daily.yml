@@ -2,7 +2,7 @@ models:
   - name: features_daily
     description: >
       One row per ticker and trading day from the 50th bar of each series on. No value changes when the ticker's prices or volumes
-      are multiplied by a constant. A feature whose input is absent is NULL. Columns from features/*.sql follow.
+      are multiplied by a constant. Values have single precision, and are NULL where an input is absent. Columns from features/*.sql follow.
     columns:
       - { name: ticker, description: "The symbol." }
       - { name: feature_date, description: "The day at whose close every value was public." }

@@ -70,7 +70,7 @@ windowed as (
             avg(close) over {{ frame }} as mean{{ days }},
             stddev_samp(close) over {{ frame }} as sd{{ days }},
             regr_slope(close, bar_number) over {{ frame }} as slope{{ days }},
-            quantile_cont(close, [0.2, 0.8]) over {{ frame }} as fifths{{ days }},
+            {{ outer_fifths('close', days, security) }} as fifths{{ days }},
             {{ extreme('high', 1, frame, 'top', days) }},
             {{ extreme('low', -1, frame, 'bottom', days) }},
             corr(close, log_volume) over {{ frame }} as with_volume{{ days }},
@@ -96,7 +96,10 @@ windowed as (
 compared as (
     select
         {% for days in alpha158_lengths() %}
-            0{% for back in range(1, days) %} + above{{ back }}{% endfor %} as margin{{ days }},
+            {% for back in range(1, days) %}
+                above{{ back }} +  -- noqa: LT03
+            {% endfor %}
+            0 as margin{{ days }},
         {% endfor %}
         *
     from windowed
