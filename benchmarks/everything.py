@@ -24,6 +24,7 @@ from foldhouse.cli.console import print_rows
 from foldhouse.flows.serve.server import Server, own_server
 from foldhouse.flows.studies.minute.study import simulated_bars
 from foldhouse.ml.minute.simulation import MinuteMarket
+from foldhouse.studies import STUDIES
 from foldhouse.warehouse.build.ranking import FEWEST_STOCKS
 from foldhouse.warehouse.ingest.sec.simulation import Filers, write_filers
 from foldhouse.warehouse.store import connect
@@ -51,7 +52,6 @@ fetch = false
 yahoo_requests_per_minute = 1000000
 massive_requests_per_minute = 1000000
 """
-STUDIES = ("daily", "revenue", "minute", "decomposition", "ranking")
 Step = tuple[str, list[object]]
 
 
@@ -133,6 +133,7 @@ def steps(folder: Path, size: Size) -> Iterator[Step]:
     yield "run daily --try", ["run", "daily", "--try", "ratings.rating"]
     yield "remove table", ["remove", "table", "ratings"]
     yield "undo", ["undo"]
+    yield "run volatility", ["run", "volatility"]
     yield "load factors", ["load", "factors", folder / "factors.csv"]
     if size.tickers >= FEWEST_STOCKS:
         yield "run ranking", ["run", "ranking"]
@@ -204,7 +205,7 @@ def _time_views(workspace: Path) -> dict[str, str]:
     cells = {}
     with connect(workspace) as connection:
         runs = connection.sql(
-            "select max(run_id) from results.runs where study in ? group by study", params=[STUDIES]
+            "select max(run_id) from results.runs where study in ? group by study", params=[list(STUDIES)]
         )
         views = connection.sql(
             "select view_name from duckdb_views() where schema_name = 'metrics' order by 1"
