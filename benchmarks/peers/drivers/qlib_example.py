@@ -16,6 +16,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import qlib
 from joblib import cpu_count
+from qlib.config import C
 
 SEGMENTS = {
     "train": ("2010-01-01", "2014-12-31"),
@@ -114,8 +115,15 @@ if __name__ == "__main__":
     start = time.perf_counter()
     convert(source, out / "bin")
     converted = time.perf_counter() - start
-    os.chdir(out)  # a fit leaves its record in the current folder
+    # A fit leaves its lock in the current folder, and its record in that from which Qlib was imported.
+    os.chdir(out)
+    C["exp_manager"]["kwargs"]["uri"] = f"file:{out / 'mlruns'}"
     # By default Qlib leaves two cores unused.
-    qlib.init(provider_uri=out / "bin", kernels=cpu_count(), logging_level=logging.WARNING)
+    qlib.init(
+        provider_uri=out / "bin",
+        kernels=cpu_count(),
+        logging_level=logging.WARNING,
+        exp_manager=C["exp_manager"],
+    )
     figures = {"example": example, "features": features}[job](out)
     (out / "figures.json").write_text(json.dumps(figures | {"conversion": converted}))
