@@ -25,15 +25,8 @@ def seconds(work: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
-def whole_build(workspace: Workspace) -> float:
-    """All that a run does after a change of SQL: dbt's start, the checks on each bar, and writing the file."""
-    with writing(workspace) as draft:
-        draft.connection.execute("delete from meta.builds where tag in ('bars', 'daily')")
-        return seconds(lambda: build_daily(draft, [1], []))
-
-
 def after_new_bars(workspace: Workspace) -> float:
-    """The same without dbt. A fingerprint ends with the hash of the raw rows."""
+    """The checks on each bar, the features and the targets. A fingerprint ends with the hash of the raw rows."""
     with writing(workspace) as draft:
         draft.connection.execute(
             "update meta.builds set fingerprint = fingerprint || '+' where tag in ('bars', 'daily')"
@@ -99,14 +92,14 @@ def main(tickers: int) -> None:
     with tempfile.TemporaryDirectory() as folder:
         workspace = Workspace.at(folder)
         alone(land_universe, workspace, tickers)
-        alone(whole_build, workspace)
+        alone(after_new_bars, workspace)
         times = {}
         print(f"{tickers} simulated tickers x 4,000 days")
-        for case in (in_pandas, in_sql, whole_build, after_new_bars, gate, gate_one):
+        for case in (in_pandas, in_sql, after_new_bars, gate, gate_one):
             times[case], peak = alone(with_peak, case, workspace)
             print(f"{case.__name__:14} {times[case]:7.2f} s {peak:6.2f} GB", flush=True)
     print(f"SQL is {times[in_pandas] / times[in_sql]:.1f}x pandas")
-    print(f"The gate takes {times[gate] / times[whole_build]:.1f}x the build")
+    print(f"The gate takes {times[gate] / times[after_new_bars]:.1f}x the build")
 
 
 if __name__ == "__main__":
