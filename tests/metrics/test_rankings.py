@@ -19,6 +19,9 @@ WORLD = simulated_world(60, 80, seed=0)
 NOISE, OTHER_NOISE = (persistent_noise(WORLD.shape, 6, np.random.default_rng(seed)) for seed in (1, 2))
 PAYING = WORLD.paying(0.008 * NOISE)
 GOOD, USELESS = WORLD.on_rows(NOISE), WORLD.on_rows(OTHER_NOISE)
+# Some stocks always earn more, and scores that never change favour them or not by chance.
+LUCKY = WORLD.paying(0.02 * np.broadcast_to(OTHER_NOISE[0], WORLD.shape)).outcomes
+FIXED, OTHER_FIXED = (WORLD.on_rows(np.broadcast_to(NOISE[date], WORLD.shape)) for date in (0, 42))
 
 
 @pytest.fixture(scope="module")
@@ -146,17 +149,46 @@ def test_alpha_betas_and_their_errors_equal_statsmodels(rough):
     assert alpha.main_statistic.item() == pytest.approx(of(views["summary"], model="fine").alpha_t.item())
 
 
-def test_the_test_of_the_rank_ic_clusters_by_date_and_by_stock(run):
-    lasting = np.broadcast_to(NOISE[0], WORLD.shape)
-    world = WORLD.paying(0.02 * np.broadcast_to(OTHER_NOISE[0], WORLD.shape))
-    with run(world.outcomes, {"fixed": world.on_rows(lasting)}) as read:
-        tested, plain = of(read("significance"), question="ranking"), read("summary")
-    rows = world.outcomes.assign(score=world.on_rows(lasting))
+def rank_products(rows, scores):
+    """Each row's share of its date's rank IC."""
+    rows = rows.assign(score=scores).dropna(subset="score").set_index(["period", "stock"])
     ranks = rows.groupby("period")[["score", "outcome"]].transform(lambda x: stats.zscore(x.rank()))
-    model = sm.OLS((ranks.score * ranks.outcome).to_numpy(), np.ones((len(rows), 1)))
-    fit = model.fit(cov_type="cluster", cov_kwds={"groups": rows[["period", "stock"]].to_numpy()})
-    assert tested.main_statistic.item() == pytest.approx(fit.tvalues.item(), rel=0.03)
+    return ranks.score * ranks.outcome
+
+
+def clustered_t(terms):
+    groups = terms.index.to_frame().to_numpy()
+    model = sm.OLS(terms.to_numpy(), np.ones((len(terms), 1)))
+    return model.fit(cov_type="cluster", cov_kwds={"groups": groups}).tvalues.item()
+
+
+def test_the_test_of_the_rank_ic_clusters_by_date_and_by_stock(run):
+    with run(LUCKY, {"fixed": FIXED}) as read:
+        tested, plain = of(read("significance"), question="ranking"), read("summary")
+    assert tested.main_statistic.item() == pytest.approx(clustered_t(rank_products(LUCKY, FIXED)), rel=0.03)
     assert abs(tested.main_statistic.item()) < abs(plain.rank_ic_t.item()) / 2
+
+
+def test_the_gain_over_composite_is_clustered_too(run):
+    days = "'1999-01-31', '1999-10-31', '1999-12-01', '2000-01-31', '2004-12-31'"
+    folds = f"insert into results.ranking_folds values ('1', 0, {days}, 800)"
+    with run(LUCKY, {"learnt": FIXED, "composite": OTHER_FIXED}, before=folds) as read:
+        tested = of(read("significance"), question="beats_composite").main_statistic.item()
+    gains = rank_products(LUCKY, FIXED) - rank_products(LUCKY, OTHER_FIXED)
+    assert tested == pytest.approx(clustered_t(gains), rel=0.03)
+    assert abs(tested) < abs(stats.ttest_1samp(gains.groupby("period").mean(), 0).statistic) / 2
+
+
+def test_luck_in_the_stocks_is_no_change_between_two_runs(run, connection):
+    later = (LUCKY.period >= 10).to_numpy()
+    with run(LUCKY, {"lucky": OTHER_FIXED, "same": FIXED, "improved": FIXED}) as read:
+        second = {"lucky": FIXED, "same": FIXED, "improved": LUCKY.outcome.to_numpy()}
+        store_ranking(connection, "2", LUCKY[later], {name: scores[later] for name, scores in second.items()})
+        changes = of(read("run_changes"), run_id="1", other_run_id="2").set_index("model")
+    gains = (rank_products(LUCKY, FIXED) - rank_products(LUCKY, OTHER_FIXED))[later]
+    assert stats.ttest_1samp(gains.groupby("period").mean(), 0).pvalue < 0.01
+    assert changes.statistic.lucky == pytest.approx(clustered_t(gains), rel=0.03)
+    assert changes.change.to_dict() == {"lucky": "no clear change", "same": "identical", "improved": "better"}
 
 
 def test_holdings_add_up_to_the_returns_and_no_blocked_stock_is_bought(rough):

@@ -45,9 +45,10 @@ def evaluate(connection: Connection, run_id: str, note: AddNote = no_note) -> No
     factors = _fitting_factors(panel, market, note)
     rule = Rule(settings["top_k"], settings["buffer"])
     models = connection.execute("select model from results.models where run_id = ?", [run_id]).fetchall()
-    for (model,) in models:
-        for step in ("rank_scores", "store_correlations", "store_stock_variance", "store_fifths"):
+    for (model,) in sorted(models, key=lambda row: row != ("composite",)):
+        for step in ("rank_scores", "store_correlations", "store_fifths"):
             SQL.run(connection, step, run_id=run_id, model=model)
+        _store_stock_variance(connection, run_id, model)
         scores, fifths = panel.grids("judged_ranks", "score", "fifth")
         if not fifths.any():
             note("no_ranking", f"{model} never gave 10 stocks scores that differ, so it was not tested.")
@@ -57,8 +58,19 @@ def evaluate(connection: Connection, run_id: str, note: AddNote = no_note) -> No
         panel.store_holdings(model, books)
         if not factors.empty:
             panel.store_regressions(model, books, factors, settings["cost_bps"])
-    for table in ("dates", "stocks", "sectors", "outcomes", "ranks"):
+    connection.execute("drop view if exists judged_parts")
+    for table in ("dates", "stocks", "sectors", "outcomes", "ranks", "composite"):
         connection.execute(f"drop table if exists judged_{table}")
+
+
+def _store_stock_variance(connection: Connection, run_id: str, model: str) -> None:
+    """Composite comes first, as the others' gains are over its parts."""
+    SQL.run(connection, "stock_parts")
+    connection.execute("create temp table if not exists judged_composite as from judged_parts limit 0")
+    has_composite = bool(connection.sql("from judged_composite limit 1").fetchall())
+    SQL.run(connection, "store_stock_variance", run_id=run_id, model=model, has_composite=has_composite)
+    if model == "composite":
+        connection.execute("insert into judged_composite from judged_parts")
 
 
 class _Panel:

@@ -4,8 +4,9 @@
      first_score, second_score                               the score of each run in that period
      higher_is_better, overlap                               overlap: how many periods share an outcome
 
-   The test is Diebold and Mariano's, which with no overlap is the paired t test. #}
-{% macro run_changes(pairs, fewest_periods) -%}
+   The test is Diebold and Mariano's, which with no overlap is the paired t test. `stock_variances` has, for a pair of
+   runs and a model, the `variance` that clustering by stock adds to that of the sum of the differences. #}
+{% macro run_changes(pairs, fewest_periods, stock_variances=none) -%}
     {#- The order of a sum changes its last digits, and a test would find even that. #}
     {%- set difference = 'round(second_score - first_score, 12)' -%}
     with series as (
@@ -24,12 +25,16 @@
 
     tested as (
         select
-            *,
+            series.*,
             case when n_periods >= {{ fewest_periods }} * overlap then
                 {{ diebold_mariano('plain_t', 'differences', 'n_periods', 'overlap') }}
+                {%- if stock_variances %} / sqrt(1 + variance / (n_periods * list_var_samp(differences))){% endif %}
             end as statistic,
             {{ student_t_two_sided('statistic', 'n_periods - 1') }} as p
         from series
+        {%- if stock_variances %}
+            left join {{ stock_variances }} using (run_id, other_run_id, model)
+        {%- endif %}
     ),
 
     corrected as ({{ holm('tested', 'p', 'run_id, other_run_id', 'p_holm') }})

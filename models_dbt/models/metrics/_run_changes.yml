@@ -27,7 +27,9 @@ models:
     columns: *columns
 
   - name: ranking_run_changes
-    description: One row per pair of ranking runs that rebalance alike, and model, as in metrics.run_changes.
+    description: >-
+      One row per pair of ranking runs that rebalance alike, and model, as in metrics.run_changes. The error is
+      clustered by date and by stock.
     columns: *columns
 
   - name: volatility_run_changes

@@ -22,11 +22,13 @@ Tables = Iterator[tuple[str, Iterator[pa.Table]]]  # each name, and its rows in 
 
 # They say whether the run was leaky or simulated, and what it left out.
 RUN_RECORD = {"run": "results.runs", "notes": "results.notes"}
-WORKING_STEPS = {
+# Working steps, and a view that would rank the stocks of every other run again.
+ONLY_BY_NAME = {
     "block_sums",
     "common_days",
     "common_steps",
     "period_losses",
+    "ranking_run_changes",
     "ranking_terms",
     "timing_tests",
     "trade_series",
@@ -63,7 +65,7 @@ def run_tables(
         return (_flat(source.sql(rows, params=only).to_arrow_table(), models) for only in filters)
 
     def read() -> Tables:
-        for name in dict.fromkeys(chosen or (name for name in relations if name not in WORKING_STEPS)):
+        for name in dict.fromkeys(chosen or (name for name in relations if name not in ONLY_BY_NAME)):
             parts = parts_of(name)
             first = next(parts)
             if not len(first):

@@ -124,7 +124,7 @@ models:
       {name: score, description: The mean rank IC.},
       {name: baseline, description: What the terms are measured against.},
       {name: n_estimated, description: "Coefficients estimated, which the degrees of freedom lose."},
-      {name: stock_variance, description: "For ranking, what clustering by stock adds to the variance of their sum."},
+      {name: stock_variance, description: "For rank ICs, what clustering by stock adds to the variance of their sum."},
       {name: baseline_statistic, description: "For beats_composite, the t statistic of the model's own rank IC."},
       {name: break_even_bps, description: "For money, the cost of a round trip at which it earns 0."},
     ]

@@ -5,6 +5,7 @@ with rank_ics as (
         decision_date,
         rank_ic,
         variance,
+        gain_variance,
         max(case when model = 'composite' then rank_ic end) over (partition by run_id, decision_date) as composite_ic
     from {{ source('results', 'ranking_correlations') }}
     inner join {{ source('results', 'ranking_stock_variances') }} using (run_id, model)
@@ -37,6 +38,7 @@ select
     avg(rank_ic) as score,
     'composite' as baseline,
     1 as n_estimated,
+    any_value(gain_variance) as stock_variance,
     -- Beating a composite that ranks the wrong way round is no skill.
     coalesce(
         sum(rank_ic) / nullif(sqrt(count(*) * var_samp(rank_ic) + any_value(variance)), 0), 0

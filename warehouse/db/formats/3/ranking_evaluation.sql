@@ -36,7 +36,8 @@ create table results.ranking_correlations (
 create table results.ranking_stock_variances (
     run_id varchar not null, -- The run.
     model varchar not null, -- The model, or the signal.
-    variance double not null -- What the same stocks, ranked alike on many dates, add to that of the rank ICs' sum.
+    variance double not null, -- What the same stocks, ranked alike on many dates, add to that of the rank ICs' sum.
+    gain_variance double not null -- The same, for the sum of its gains in rank IC over composite, if there is one.
 );
 
 -- One row per ranking run, model, decision date with outcomes, and fifth of the stocks by score.
