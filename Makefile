@@ -1,5 +1,4 @@
-PYTHON ?= python3
-CONSTRAINTS ?= constraints.txt
+PYTHON ?= python$(shell cat .python-version)
 BIN := .venv/bin
 FOLDERS := cli expectations flows lab ml models_dbt reports warehouse
 
@@ -17,16 +16,18 @@ lint: install
 	@# mypy and import-linter need the folders laid out as the one package that the wheel holds.
 	@rm -rf .typing/foldhouse && mkdir -p .typing/foldhouse
 	@for path in foldhouse/*.py foldhouse/settings $(FOLDERS); do ln -s ../../$$path .typing/foldhouse/; done
-	cd .typing && ../$(BIN)/python -m mypy --config-file ../pyproject.toml -p foldhouse
+	cd .typing && ../$(BIN)/mypy --config-file ../pyproject.toml -p foldhouse
 	cd .typing && ../$(BIN)/lint-imports --config ../pyproject.toml --no-cache
 	$(BIN)/python -m sqlfluff lint --processes 2 models_dbt/models
 	$(BIN)/python -m sqlfluff lint --processes 2 --templater placeholder cli expectations flows lab reports warehouse
 
 install: .venv/installed
 
-.venv/installed: pyproject.toml $(CONSTRAINTS)
-	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --constraint $(CONSTRAINTS) --editable '.[dev]'
+.venv/pyvenv.cfg: .python-version
+	$(PYTHON) -m venv --clear .venv
+
+.venv/installed: .venv/pyvenv.cfg pyproject.toml constraints.txt
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
 	@# The tests read every view with this older client too.
 	$(BIN)/python -m pip install --quiet --no-deps --upgrade --target .venv/old_duckdb duckdb==1.4.5
 	touch $@

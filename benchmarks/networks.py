@@ -19,7 +19,6 @@ from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 import pandas as pd
@@ -35,7 +34,6 @@ CUTS = [1008 + 252 * fold for fold in range(12)]
 CORES = os.cpu_count() or 1
 TIMED_EPOCHS = 3
 PLANTED_FEATURES = 4  # among 31, a few thousand rows are too few for the Transformer to find the signal
-Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -125,7 +123,7 @@ def planted_r2(name: str, version: str, device: str, seed: int, folds: int, most
     return score
 
 
-def in_workers(jobs: Sequence[Callable[[], Result]], threads: int) -> list[Result]:
+def in_workers[Result](jobs: Sequence[Callable[[], Result]], threads: int) -> list[Result]:
     spawn = multiprocessing.get_context("spawn")
     with ProcessPoolExecutor(CORES // threads, spawn, torch.set_num_threads, (threads,)) as pool:
         return [future.result() for future in [pool.submit(job) for job in jobs]]

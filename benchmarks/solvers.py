@@ -44,11 +44,14 @@ def linear_models(random: np.random.Generator) -> Iterator[Race]:
     yield Race(
         "ridge", lambda: Ridge().fit(train).predict(test), lambda: ridge.fit(train.x, train.y).predict(test.x)
     )
-    search = {"Cs": INVERSE_PENALTIES, "cv": TimeSeriesSplit(5), "scoring": "neg_log_loss", "l1_ratios": [0]}
+    search = {
+        "alphas": 1 / INVERSE_PENALTIES,
+        "cv": TimeSeriesSplit(5),
+        "scoring": "neg_log_loss",
+        "l1_ratios": [0],
+    }
     for solver in ("lbfgs", "newton-cholesky"):
-        model = make_pipeline(
-            StandardScaler(), LogisticRegressionCV(solver=solver, use_legacy_attributes=False, **search)
-        )
+        model = make_pipeline(StandardScaler(), LogisticRegressionCV(solver=solver, **search))
         yield Race(
             f"logistic, {solver}",
             lambda: Logistic().fit(train).chance_of_up(test),

@@ -73,7 +73,7 @@ def options(
 def main() -> None:
     # Importing dbt and Great Expectations makes a million objects and no garbage. Looking for some takes a second.
     gc.set_threshold(50_000)
-    atexit.register(gc.freeze)  # nor need they be searched as the process ends
+    atexit.register(_skip_the_last_collection)
     progress = logging.getLogger("foldhouse")
     progress.handlers = [LogHandler(sys.stderr)]
     progress.setLevel(logging.INFO)
@@ -97,6 +97,12 @@ def main() -> None:
                 file=sys.stderr,
             )
         sys.exit(getattr(error, "exit_status", 1))
+
+
+def _skip_the_last_collection() -> None:
+    # Triton, which PyTorch's optimisers load, would print each of its uncollected objects as a leak.
+    if "triton" not in sys.modules:
+        gc.freeze()
 
 
 def _is_damage(error: Exception) -> bool:

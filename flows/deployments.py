@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import wraps
 from inspect import Parameter, Signature
-from typing import Annotated, Any, ParamSpec
+from typing import Annotated, Any
 
 import prefect
 from prefect.logging.handlers import APILogHandler
@@ -28,11 +28,12 @@ from foldhouse.warehouse.db.copies import Copies
 from foldhouse.wording import some_of
 from foldhouse.workspace import Workspace
 
-Parameters = ParamSpec("Parameters")
 Folder = Annotated[str, Field(description="The workspace's folder, on the machine that runs the flow.")]
 
 
-def deployed(function: Callable[Parameters, State[Any]]) -> prefect.Flow[Parameters, State[Any]]:
+def deployed[**Parameters](
+    function: Callable[Parameters, State[Any]],
+) -> prefect.Flow[Parameters, State[Any]]:
     """Progress goes to Prefect's log, and an error that the user can act on fails the run without a traceback."""
 
     @wraps(function)

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from datetime import date
 from pathlib import Path
-from typing import TypeVar
 
 import pyarrow as pa
 
@@ -34,7 +33,6 @@ from foldhouse.warehouse.tickers import ticker_name
 from foldhouse.wording import some_of
 from foldhouse.workspace import Workspace
 
-Answer = TypeVar("Answer")
 SYMBOL = re.compile(r"[\w^][\w.=^:&-]{0,49}", re.ASCII)
 
 
@@ -157,7 +155,7 @@ def _remember_new_names(workspace: Workspace, load: Load, service: str) -> None:
         load.must_be_recorded = not fetched.issubset(held.fetched_before(workspace, service))
 
 
-def _ask_each(
+def _ask_each[Answer](
     service: str, names: Sequence[str], ask: Callable[[str], Answer], failures: list[Entry]
 ) -> Iterator[tuple[str, Answer]]:
     """One task for each name. After a block nothing more is asked, since asking would prolong it."""

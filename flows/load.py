@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeVar
 
 from foldhouse.errors import FoldhouseError, InputError
 from foldhouse.flows.run.tracking import flow
@@ -33,7 +32,6 @@ from foldhouse.warehouse.ingest.universe import land_universe
 from foldhouse.warehouse.ingest.user_rows import land_table, table_name
 from foldhouse.workspace import Workspace
 
-Content = TypeVar("Content")
 MOST_DAYS = 36_500
 
 
@@ -165,7 +163,7 @@ def loading(
         write_run_list(workspace)
 
 
-def read_each(
+def read_each[Content](
     files: list[Path], read: Callable[[Path], Content], load: Load, ahead: int = 0
 ) -> Iterator[tuple[Path, Content]]:
     """Each file's content in order, read up to `ahead` files early. A refusal becomes an entry of `load`."""

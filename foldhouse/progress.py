@@ -11,11 +11,9 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
-from typing import TypeVar
 
 log = logging.getLogger(__name__)
 
-Item = TypeVar("Item")
 
 SECONDS_BEFORE_BAR = 1.0
 SECONDS_BETWEEN_LINES = 60.0
@@ -90,7 +88,7 @@ def progress(label: str, total: int) -> Iterator[Steps]:
             whole.bar.close()
 
 
-def tracked(items: Iterable[Item], label: str, total: int = 0) -> Iterator[Item]:
+def tracked[Item](items: Iterable[Item], label: str, total: int = 0) -> Iterator[Item]:
     """Each item is a step. `total` is for items that cannot be counted beforehand."""
     with progress(label, len(items) if isinstance(items, Collection) else total) as steps:
         for item in items:

@@ -5,9 +5,7 @@ from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from importlib import import_module
-from typing import Any, TypeVar
-
-Item = TypeVar("Item")
+from typing import Any
 
 # Seconds. Each short query would otherwise wait 5 ms to get the lock back.
 SWITCH_INTERVAL = 0.00025
@@ -26,7 +24,7 @@ def second_thread() -> Iterator[ThreadPoolExecutor]:
         sys.setswitchinterval(usual)
 
 
-def read_ahead(source: Iterator[Item]) -> Iterator[Item]:
+def read_ahead[Item](source: Iterator[Item]) -> Iterator[Item]:
     """Each item is made while the one before it is used. None ends it."""
     with second_thread() as reader:
         coming = reader.submit(next, source, None)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import wraps
 from inspect import signature
 from pathlib import Path
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -19,9 +19,6 @@ from foldhouse.warehouse.ingest.tables.frames import UNNAMED_FRAME, Frame, table
 from foldhouse.warehouse.ingest.tables.options import ReadOptions
 from foldhouse.wording import suggestion
 
-Parameters = ParamSpec("Parameters")
-Result = TypeVar("Result")
-
 Names = str | list[str]
 COLLECTIONS = (np.ndarray, pd.Index, pd.api.extensions.ExtensionArray, tuple, set, range)
 # An option, with the value after it if that is written as one. A quoted command stays as it is.
@@ -31,7 +28,7 @@ OPTION = re.compile(
 SWITCHES = ("replace", "wide", "real", "bad_bar", "new_series", "fetch", "dry_run")
 
 
-def checked(function: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
+def checked[**Parameters, Result](function: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
     """An argument that does not fit its annotation raises InputError."""
     config = ConfigDict(arbitrary_types_allowed=True, defer_build=True)
     validated = validate_call(config=config)(function)

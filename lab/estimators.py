@@ -24,7 +24,8 @@ from foldhouse.workspace import Workspace
 
 # What Python itself writes on a class, some of it only once the class has been used.
 BOOKKEEPING = {
-    *("__dict__", "__weakref__", "__module__", "__doc__", "__annotations__", "__firstlineno__"),
+    *("__dict__", "__weakref__", "__module__", "__doc__", "__firstlineno__"),
+    *("__annotations__", "__annotate_func__", "__annotations_cache__"),
     *("__slotnames__", "_abc_impl", "__dataclass_fields__", "__dataclass_params__"),
 }
 

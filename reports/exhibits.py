@@ -69,7 +69,7 @@ class Renderer:
         """An exhibit whose query has no rows is left out, and so is a section with none left."""
         exhibits = [exhibit for section in sections for exhibit in section.exhibits]
         with second_thread() as thread:  # it asks the later queries while the earlier figures are drawn
-            shown = map(self._drawn, exhibits, thread.map(self._asked, exhibits))
+            shown = map(self._drawn, exhibits, thread.map(self._asked, exhibits), strict=True)
             filled = [
                 ShownSection(section.heading + note, list(filter(None, islice(shown, len(section.exhibits)))))
                 for section in sections

@@ -69,7 +69,7 @@ class Query:
     reads_other_run: bool
 
     @classmethod
-    def load(cls, name: str, scope: Scope, views: str = "") -> "Query":
+    def load(cls, name: str, scope: Scope, views: str = "") -> Query:
         """A file opens with two comments: its title, and a sentence on how to read its result.
 
         A query that all studies share reads the view of the study whose names begin with `views`.

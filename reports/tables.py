@@ -51,7 +51,7 @@ class Rows:
         rows: Sequence[Sequence[object]],
         units: Sequence[Unit | None],
         descriptions: Mapping[str, str],
-    ) -> "Rows":
+    ) -> Rows:
         columns = [
             Column(
                 name,
@@ -61,11 +61,11 @@ class Rows:
             )
             for i, name in enumerate(names)
         ]
-        cells = [list(map(shown, row, units)) for row in rows[:MOST_ROWS]]
+        cells = [list(map(shown, row, units, strict=True)) for row in rows[:MOST_ROWS]]
         return cls(columns, cells, len(rows) - len(cells))
 
     @classmethod
-    def of_records(cls, records: Sequence[Mapping[str, Any]]) -> "Rows":
+    def of_records(cls, records: Sequence[Mapping[str, Any]]) -> Rows:
         names = list(records[0])
         return cls.of(names, [[row.get(name) for name in names] for row in records], [None] * len(names), {})
 

@@ -42,3 +42,16 @@ def test_windows_is_pointed_to_wsl_before_anything_is_written(foldhouse, workspa
     (tmp_path / "A.csv").write_text("date,close\n2024-03-04,10.5\n")
     result = foldhouse("load", "prices", tmp_path / "A.csv")
     assert result.status == 1 and "WSL" in result.err and not workspace.database.exists()
+
+
+def test_a_command_that_trained_a_network_ends_quietly():
+    code = """
+import sys, torch
+from foldhouse.cli.main import main
+
+torch.optim.AdamW([torch.nn.Parameter(torch.zeros(1))])
+sys.argv[1:] = ["--version"]
+main()
+"""
+    done = python(code)
+    assert (done.returncode, done.stderr) == (0, "")

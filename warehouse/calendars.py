@@ -126,7 +126,7 @@ def _sessions(exchange: str, first: date, last: date) -> Sessions:
     calendar = kind(start=str(start), end=str(end))
     zone, days = str(calendar.tz), calendar.sessions.to_numpy("datetime64[D]")
     before = np.arange(np.datetime64(first), np.datetime64(start))
-    after = np.arange(np.datetime64(end), np.datetime64(last)) + np.timedelta64(1, "D")
+    after = np.arange(np.datetime64(end + timedelta(days=1)), np.datetime64(last + timedelta(days=1)))
     opens, closes = (
         np.concatenate(
             [_at_usual_hour(before, known[:50], zone), known, _at_usual_hour(after, known[-50:], zone)]
@@ -187,7 +187,7 @@ def fits_calendar(days: Days, closes: NDArray[np.float64], sessions: Sessions) -
     """False if prices keep moving on closed days, or come weekly. Missing days may be halts, so they pass."""
     moved = np.diff(closes, prepend=np.nan) != 0
     strays = int((moved & ~sessions.find(days)[1]).sum())
-    return _days_apart(days) <= 4 and (strays < 2 or strays <= 0.01 * sessions.covers(days).sum())
+    return _days_apart(days) <= 4 and (strays < 2 or strays <= 0.01 * int(sessions.covers(days).sum()))
 
 
 def calendar_note(days: Days, sessions: Sessions, on_calendar: bool) -> str | None:

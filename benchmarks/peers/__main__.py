@@ -1,6 +1,6 @@
 """Foldhouse against Qlib, mlforecast and TA-Lib. docs/benchmarks.md gives the method.
 
-python -m venv ../peers && ../peers/bin/pip install -r benchmarks/peers/requirements.txt
+python3.12 -m venv ../peers && ../peers/bin/pip install -r benchmarks/peers/requirements.txt
 python -m benchmarks.peers --env ../peers [--prices FOLDER...]
 """
 

@@ -57,7 +57,7 @@ class DailyModel:
         self.seed, self.device, self.most_epochs = seed, device, most_epochs
         self.epochs: list[float] = []
 
-    def fit(self, train: Sample) -> "DailyModel":
+    def fit(self, train: Sample) -> DailyModel:
         torch.manual_seed(self.seed)
         self.x_mean, self.x_sd = train.x.mean(axis=0), train.x.std(axis=0)
         self.y_mean, self.y_sd = train.y.mean(), train.y.std()

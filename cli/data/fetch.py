@@ -93,14 +93,14 @@ def factors(context: typer.Context, replace: ReplaceFactors = False) -> None:
     finish(fetch_factors(workspace, _settings(workspace), replace=replace))
 
 
-def finish(load: "Load") -> None:
+def finish(load: Load) -> None:
     """Print what a fetch did, and fail if any request did."""
     print_load(load)
     if load.errors:
         raise FoldhouseError("\n".join(["The rest was loaded, but these failed:", *load.errors]))
 
 
-def _settings(workspace: Workspace) -> "ServicesSettings":
+def _settings(workspace: Workspace) -> ServicesSettings:
     from foldhouse.settings.loading import load_settings
 
     return load_settings(workspace).services

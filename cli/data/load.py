@@ -167,18 +167,18 @@ def table(
     )
 
 
-def finish(load: "Load") -> None:
+def finish(load: Load) -> None:
     """Print what a load did, and fail if any file was refused."""
     print_load(load)
     raise_if_refused(load)
 
 
-def raise_if_refused(load: "Load") -> None:
+def raise_if_refused(load: Load) -> None:
     if load.errors:
         raise InputError("\n".join([f"{len(load.errors)} refused, and the rest loaded:", *load.errors]))
 
 
-def print_load(load: "Load") -> None:
+def print_load(load: Load) -> None:
     done = [entry for entry in load.entries if not entry.error]
     rows: list[list[object]] = [
         [e.subject, e.added, e.replaced, e.unchanged, e.first_date, e.last_date] for e in done[:LISTED]
@@ -196,7 +196,7 @@ def print_load(load: "Load") -> None:
         print("Nothing changed, so the warehouse was not written.", file=sys.stderr)
 
 
-def remarks_on(load: "Load") -> list[str]:
+def remarks_on(load: Load) -> list[str]:
     subjects: dict[str, list[str]] = {}
     for entry in load.entries:
         if entry.note and not entry.error:

@@ -79,7 +79,7 @@ def universe(
     _print_removal(remove_universe(workspace_of(context), name), "spells")
 
 
-def _print_removal(load: "Load", rows: str) -> None:
+def _print_removal(load: Load, rows: str) -> None:
     print_rows(["removed", rows], [(entry.subject, entry.replaced) for entry in load.entries])
     if load.is_recorded:
         print(f"To bring it back: foldhouse undo {load.load_id}")

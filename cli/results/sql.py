@@ -26,7 +26,7 @@ def sql(
 
 
 @contextmanager
-def answering(workspace: Workspace, query: str, params: object = None) -> Iterator["DuckDBPyRelation | None"]:
+def answering(workspace: Workspace, query: str, params: object = None) -> Iterator[DuckDBPyRelation | None]:
     """None for a statement that gives no rows. An error may come only as the rows are read."""
     import duckdb
 

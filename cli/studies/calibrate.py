@@ -59,7 +59,7 @@ def calibrate(
     return results
 
 
-def _print_false_alarms(results: Sequence["Result"], markets: int) -> None:
+def _print_false_alarms(results: Sequence[Result], markets: int) -> None:
     from scipy.stats import binom
 
     from foldhouse.warehouse.results.evaluation import QUESTIONS
@@ -87,7 +87,7 @@ def _print_false_alarms(results: Sequence["Result"], markets: int) -> None:
     )
 
 
-def _print_power(results: Sequence["Result"]) -> None:
+def _print_power(results: Sequence[Result]) -> None:
     from foldhouse.ml.calibration.worlds import WORLDS
 
     print(

@@ -48,7 +48,7 @@ def forecast(
     print_notes(workspace, run_id)
 
 
-def run_with_paths(workspace: Workspace, settings: "DailySettings", path: int | None) -> str:
+def run_with_paths(workspace: Workspace, settings: DailySettings, path: int | None) -> str:
     from foldhouse.flows.studies import run_study
 
     if settings.target == "volatility":

@@ -54,7 +54,7 @@ SHARED = {
 }
 
 
-def given_settings(context: typer.Context, section: str) -> "Settings":
+def given_settings(context: typer.Context, section: str) -> Settings:
     """A command's options are named after the settings of `section` that they set."""
     from foldhouse.settings.loading import load_settings, settings_class
 

@@ -79,7 +79,7 @@ def _command(name: str) -> Any:
     return typer.main.get_command(single)
 
 
-def fetch_for(workspace: Workspace, study: str, settings: "Settings") -> None:
+def fetch_for(workspace: Workspace, study: str, settings: Settings) -> None:
     if not (fetch := STUDIES[study].fetch):
         raise InputError(f"The {study} study does not fetch its own data. Fetch or load that first.")
     for failure in pkgutil.resolve_name(fetch)(workspace, settings):

@@ -37,7 +37,7 @@ def status(context: typer.Context) -> list[Any]:
     return runs
 
 
-def _print_freshness(connection: "Connection") -> None:
+def _print_freshness(connection: Connection) -> None:
     from foldhouse.warehouse.results.freshness import newest_bars, newest_of_the_rest
 
     bars = newest_bars(connection)
@@ -50,7 +50,7 @@ def _print_freshness(connection: "Connection") -> None:
         print("Every ticker with a calendar has the bar of its last close.")
 
 
-def _print_runs(runs: list["Outcome"]) -> None:
+def _print_runs(runs: list[Outcome]) -> None:
     if not runs:
         print("\nThere is no run yet.")
         return

@@ -32,7 +32,6 @@ class _Pool(ProcessPoolExecutor):
 
 @contextmanager
 def local_processes(count: int) -> Iterator[Executor]:
-    others = set(multiprocessing.active_children())
     with _Pool(count, multiprocessing.get_context("spawn"), _follow_the_parent) as pool:
         try:
             yield pool
@@ -43,8 +42,7 @@ def local_processes(count: int) -> Iterator[Executor]:
             ) from None
         finally:
             # Whatever they still do is not wanted, and unloading their libraries would take a second.
-            for worker in set(multiprocessing.active_children()) - others:
-                worker.kill()
+            pool.kill_workers()
 
 
 def _follow_the_parent() -> None:

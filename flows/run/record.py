@@ -57,7 +57,7 @@ class Run:
     scope: Mapping[str, Any] = field(default_factory=dict)
     is_kept: bool = False  # even if it ends on bad input
     trial_inputs: str = ""  # what makes a model another trial, besides its settings
-    as_built: "Run | None" = None  # as it stood when its rows were frozen
+    as_built: Run | None = None  # as it stood when its rows were frozen
     twin_of: str | None = None
     without: Without | None = None
 
@@ -68,7 +68,7 @@ class Run:
     def copy(self) -> Self:
         return replace(self, record=replace(self.record, notes=[*self.record.notes]), checks=[*self.checks])
 
-    def twin(self, settings: StudySettings) -> "Run":
+    def twin(self, settings: StudySettings) -> Run:
         """A new run on this one's rows, with the notes and checks that came with them."""
         assert self.as_built
         new = RunRecord(self.record.study, settings)

@@ -9,12 +9,9 @@ from collections.abc import Callable
 from functools import wraps
 from http import HTTPStatus
 from inspect import signature
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
 from foldhouse.errors import FoldhouseError, TransientError
-
-Parameters = ParamSpec("Parameters")
-Result = TypeVar("Result")
 
 SECONDS_BEFORE_RETRIES = [10.0, 60.0]
 
@@ -34,7 +31,9 @@ for _logger in ("prefect.flow_runs", "prefect.task_runs"):
     logging.getLogger(_logger).addFilter(_is_news)
 
 
-def flow(name: str) -> Callable[[Callable[Parameters, Result]], Callable[Parameters, Result]]:
+def flow[**Parameters, Result](
+    name: str,
+) -> Callable[[Callable[Parameters, Result]], Callable[Parameters, Result]]:
     """`name` may hold `{argument}`."""
 
     def decorate(function: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
@@ -60,7 +59,7 @@ def flow(name: str) -> Callable[[Callable[Parameters, Result]], Callable[Paramet
     return decorate
 
 
-def step(
+def step[**Parameters, Result](
     function: Callable[Parameters, Result],
     label: str | None = None,
     retries: int = len(SECONDS_BEFORE_RETRIES),

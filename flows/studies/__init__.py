@@ -45,7 +45,7 @@ def run_afresh(workspace: Workspace, settings: StudySettings) -> str:
     return study_flow(workspace, name, study_class(name)(settings))
 
 
-def study_class(name: str) -> "type[Study[Any]]":
+def study_class(name: str) -> type[Study[Any]]:
     return pkgutil.resolve_name(STUDIES[name].code)
 
 

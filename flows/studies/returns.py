@@ -5,7 +5,8 @@ from typing import ClassVar
 from foldhouse.expectations.training import check_every_day_forecast
 from foldhouse.flows.run.record import Run
 from foldhouse.flows.studies.analysis import analyse
-from foldhouse.flows.studies.study import Settings, Study
+from foldhouse.flows.studies.study import Study
+from foldhouse.settings.section import StudySettings
 from foldhouse.warehouse.results.repeats import ForecastTable
 from foldhouse.warehouse.results.survivors import survivor_bias
 from foldhouse.warehouse.store import Draft
@@ -14,7 +15,7 @@ INPUTS = ("staging.daily_bars", "targets.daily")
 RESULTS = ("results.folds", "results.predictions", "results.stack_weights")
 
 
-class ReturnsStudy(Study[Settings]):
+class ReturnsStudy[Settings: StudySettings](Study[Settings]):
     """Its forecasts go to results.predictions, and so it gets every daily view, verdict and page."""
 
     tables: ClassVar[tuple[str, ...]] = (*INPUTS, *RESULTS)

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from pathlib import Path
-from typing import ClassVar, Generic, NamedTuple, Self, TypeVar
+from typing import ClassVar, NamedTuple, Self
 
 from foldhouse.expectations.check import Check
 from foldhouse.flows.run.record import Run
@@ -16,8 +16,6 @@ from foldhouse.warehouse.results.repeats import ForecastTable
 from foldhouse.warehouse.store import Draft
 from foldhouse.workspace import Workspace
 
-Settings = TypeVar("Settings", bound=StudySettings)
-
 
 class Contender(NamedTuple):
     name: str
@@ -25,7 +23,7 @@ class Contender(NamedTuple):
     identity: str  # what its forecasts depend on, besides the study's settings and rows
 
 
-class Study(ABC, Generic[Settings]):
+class Study[Settings: StudySettings](ABC):
     tables: ClassVar[tuple[str, ...]] = ()  # every suite about one of these gates it, built-in or the user's
     forecasts: ClassVar[ForecastTable]  # where in `results` they go
     # Settings that choose what is scored or where it runs. A change in any other is a new trial.

@@ -36,6 +36,6 @@ class ScheduleSettings(Section):
     def is_a_zone(cls, name: str) -> str:
         try:
             ZoneInfo(name)
-        except (KeyError, ValueError, OSError):
+        except KeyError, ValueError, OSError:
             raise ValueError("name a zone such as America/New_York or UTC") from None
         return name

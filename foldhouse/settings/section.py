@@ -42,7 +42,7 @@ class StudySettings(Section):
     # [cluster] address. It changes no result, so it is not stored with a run.
     cluster: str = Field("", exclude=True)
 
-    def of_its_study(self) -> "StudySettings":
+    def of_its_study(self) -> StudySettings:
         """These settings, unless they ask a question that another study answers."""
         return self
 

@@ -1,11 +1,9 @@
 """The one cached fan-out. A study describes its fits as jobs, and is not told where they run."""
 
 from collections.abc import Callable, Generator, Hashable, Mapping, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 from foldhouse.ml.core.cache import FoldCache, digest
-
-Name = TypeVar("Name", bound=Hashable)
 
 
 class Job:
@@ -34,7 +32,7 @@ class Job:
 
 
 # Yields a job, is sent its result, and yields the next. Different chains may run side by side.
-Chain = Generator[Job, Any, None]
+Chain = Generator[Job, Any]
 
 
 class FanOut:
@@ -49,7 +47,7 @@ class FanOut:
             while job is not None:
                 job = advance(chain, job.run())
 
-    def results(self, jobs: Mapping[Name, Callable[[], Job]]) -> dict[Name, Any]:
+    def results[Name: Hashable](self, jobs: Mapping[Name, Callable[[], Job]]) -> dict[Name, Any]:
         """Each job's result, from the cache if it is there. Jobs are made as they are due, to bound memory."""
         found: dict[Name, Any] = dict.fromkeys(jobs)
 

@@ -3,7 +3,6 @@
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeVar
 
 import numpy as np
 
@@ -15,7 +14,6 @@ from foldhouse.ml.daily.registry import STACK_MEMBERS, Recipe
 from foldhouse.ml.daily.scheduling import Layout, Training
 from foldhouse.ml.daily.stacking import stack_layout
 
-Key = TypeVar("Key", bound=Hashable)
 SLOWEST_FIRST = ["network", "user", "trees", "linear", "stack", "baseline"]
 
 
@@ -48,7 +46,7 @@ class Record:
         return values
 
 
-def train(
+def train[Key: Hashable](
     work: Mapping[Key, tuple[Layout, Sequence[Recipe]]],
     fan_out: FanOut | None = None,
 ) -> dict[Key, list[Record]]:
@@ -80,7 +78,7 @@ def _member_forecasts(records: list[Record], seed: int) -> dict[str, FloatArray]
     }
 
 
-def _run(work: list[tuple[Key, Layout, Recipe]], fan_out: FanOut) -> list[tuple[Key, Record]]:
+def _run[Key: Hashable](work: list[tuple[Key, Layout, Recipe]], fan_out: FanOut) -> list[tuple[Key, Record]]:
     # A model that takes no seed is trained once for all of them.
     names = [(id(layout), recipe.identity) for _, layout, recipe in work]
     trainings = {

@@ -90,7 +90,7 @@ def logistic(problem: Problem) -> Calls:
 
     # Many features nearly repeat each other, so the penalty keeps pace with the rows or the fit never settles.
     weights = {False: 1.0, True: problem.up_weight}
-    model = LogisticRegression(C=1e3 / len(problem.train), max_iter=500, class_weight=weights)
+    model = LogisticRegression(alpha=len(problem.train) / 1e3, max_iter=500, class_weight=weights)
     model.fit(_newest_bar(problem, problem.train), problem.train.y > 0)
     return _calls(problem, model.decision_function(_newest_bar(problem, problem.test)))
 

@@ -6,14 +6,11 @@ import platform
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
-from typing import TypeVar
 
 import torch
 
 from foldhouse.errors import FoldhouseError, InputError
 from foldhouse.ml.networks import gpu
-
-Result = TypeVar("Result")
 
 M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3  # from glibc's malloc.h
 
@@ -30,7 +27,7 @@ def choose_device(name: str) -> torch.device:
     return torch.device("cuda")
 
 
-def on_device(name: str, work: Callable[[torch.device], Result]) -> Result:
+def on_device[Result](name: str, work: Callable[[torch.device], Result]) -> Result:
     """Under `auto`, work that fails on the GPU starts again on the CPU, where all later work stays."""
     if (device := choose_device(name)).type == "cuda":
         try:

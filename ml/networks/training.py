@@ -131,12 +131,12 @@ def _groups(tasks: Sequence[Task]) -> Iterator[Sequence[Task]]:
     return (tasks[first : first + size] for first in range(0, len(tasks), size))
 
 
-def _alone(task: Task) -> "_Training":
+def _alone(task: Task) -> _Training:
     with seeded(task.seed):
         return _interleave([task], plain_lane)[0]
 
 
-def _interleave(tasks: Sequence[Task], make_lane: MakeLane) -> list["_Training"]:
+def _interleave(tasks: Sequence[Task], make_lane: MakeLane) -> list[_Training]:
     keep_freed_memory()
     trainings = [_Training(task, make_lane(task.training.device, task.seed)) for task in tasks]
     turns = deque((training.lane, training.run()) for training in trainings)
@@ -221,7 +221,7 @@ class _Training:
     def fitted(self) -> Fitted:
         return Fitted(self.network.cpu().eval(), self.epochs)
 
-    def agrees_with(self, other: "_Training") -> bool:
+    def agrees_with(self, other: _Training) -> bool:
         losses = [[(e.train_loss, e.validation_loss) for e in each.epochs] for each in (self, other)]
         own, others = self._mean_gradient(), other._mean_gradient()
         is_close = (own - others).norm() <= GRADIENT_TOLERANCE * others.norm()

@@ -65,7 +65,7 @@ class StockMarket:
         spells = {
             "ticker": tickers,
             "start": days[first],
-            "end": np.where(fails, days[last], np.datetime64("NaT")),
+            "end": np.where(fails, days[last], np.datetime64("NaT", "D")),
             "sector": np.array(SECTORS)[sector],
             "delisting_return": np.where(fails, DELISTING_RETURN, np.nan),
         }

@@ -30,7 +30,7 @@ class CohortJob(Job):
     explained: int = 0  # how many of the best-ranked firms get reasons
 
     @classmethod
-    def of(cls, cohorts: Cohorts, fold: Fold, ranker: Ranker, explained: int = 0) -> "CohortJob":
+    def of(cls, cohorts: Cohorts, fold: Fold, ranker: Ranker, explained: int = 0) -> CohortJob:
         x = cohorts.x[:, [cohorts.features.index(GROWTH_FEATURE)]] if ranker.kind == "growth" else cohorts.x
         y = cohorts.y[fold.train]
         if min(y.sum(), len(y) - y.sum()) < FEWEST_OF_EACH:
@@ -44,7 +44,7 @@ class CohortJob(Job):
     def cost(self) -> float:
         return self.train_x.size * self.ranker.rounds * len(self.ranker.seeds) / 1e6
 
-    def run(self) -> "Ranked":
+    def run(self) -> Ranked:
         return rank(self)
 
 

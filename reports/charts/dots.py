@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -125,7 +126,9 @@ def _plot(axes: Axes, rows: pd.DataFrame, dot: Dot, shifts: ArrayLike, **changes
     ends = np.array([floats(rows[name]) for name in dot.span or (dot.column,)])
     for colour, chosen in ((MODEL, ~is_baseline), (BASELINE, is_baseline)):
         key = replace(dot.key, colour=dot.colour or colour, line="")
-        style = key.style | changes | {"clip_on": False, "rasterized": len(rows) > canvas.MOST_VECTOR_MARKS}
+        style: dict[str, Any] = (
+            key.style | changes | {"clip_on": False, "rasterized": len(rows) > canvas.MOST_VECTOR_MARKS}
+        )
         if dot.span and chosen.any():
             lows, highs = ends[:, chosen].clip(low, high)
             axes.hlines(ys[chosen], lows, highs, color=key.colour, linewidth=1.2)
@@ -133,4 +136,5 @@ def _plot(axes: Axes, rows: pd.DataFrame, dot: Dot, shifts: ArrayLike, **changes
             axes.plot(xs[inside], ys[inside], **style)
         for marker, edge, beyond in (("<", low, ends < low), (">", high, ends > high)):
             if (cut := chosen & beyond.any(axis=0)).any():
-                axes.plot(np.full(cut.sum(), edge), ys[cut], **style | {"marker": marker, "markersize": 5})
+                arrow: dict[str, Any] = style | {"marker": marker, "markersize": 5}
+                axes.plot(np.full(cut.sum(), edge), ys[cut], **arrow)

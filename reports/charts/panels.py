@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from math import ceil
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -94,7 +95,10 @@ class Panels:
         if layer.band:
             lows, highs = (floats(rows[name]) for name in layer.band)
             axes.fill_between(xs, lows, highs, color=layer.colour, alpha=0.2, linewidth=0)
-        style = layer.key.style | {"markersize": 3.5, "linewidth": 0.8 if len(rows) > 150 else 1.2}
+        style: dict[str, Any] = layer.key.style | {
+            "markersize": 3.5,
+            "linewidth": 0.8 if len(rows) > 150 else 1.2,
+        }
         if layer.split:
             starts = np.flatnonzero(np.diff(pd.factorize(rows[layer.split])[0])) + 1
             xs, ys = np.insert(xs, starts, np.nan), np.insert(ys, starts, np.nan)

@@ -58,7 +58,7 @@ def test_the_leaky_columns_alone_are_named_with_their_first_days_in_200_calls():
 def test_any_number_of_leaky_columns_takes_200_calls():
     def features(bars):
         return pd.DataFrame(
-            {n: bars.close.shift(-1).where(bars.date.dt.dayofyear > 4 * n, 0) for n in range(60)}
+            {n: bars.close.shift(-1).where(bars.date.dt.day_of_year > 4 * n, 0) for n in range(60)}
         )
 
     report = foldhouse.check_leaks(features, BARS[BARS.ticker == "A"])

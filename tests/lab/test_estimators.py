@@ -70,6 +70,13 @@ def test_a_cell_that_is_run_again_or_elsewhere_is_the_same_trial(saved, workspac
     assert UserCode.read(printed.strip()).identity == first.identity
 
 
+def test_a_class_is_the_same_trial_once_its_annotations_have_been_read(saved):
+    model = run_cell(CELL.replace("@dataclass", ""))["model"]
+    first = saved(model)
+    assert type(model).__annotations__ == {"power": int}
+    assert saved(model).identity == first.identity
+
+
 @pytest.mark.parametrize(
     ("old", "new"),
     [

@@ -176,7 +176,7 @@ def test_every_cell_equals_what_its_sql_gives_on_the_plain_warehouse(pages, draw
                 "",
             }
             for cells, row in zip(table["rows"], (list(compress(row, shown)) for row in rows), strict=True):
-                assert all(map(same, cells, row)), (table["id"], cells, row)
+                assert all(map(same, cells, row, strict=True)), (table["id"], cells, row)
 
 
 def test_the_numbers_in_figures_are_the_views_for_the_first_seed_and_the_main_grid(pages, drawn):

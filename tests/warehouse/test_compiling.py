@@ -1,5 +1,6 @@
 """dbt compiles once for an installation, and a workspace gets what dbt itself would have made."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -95,3 +96,11 @@ def test_a_variable_an_edit_or_a_damaged_cache_compiles_again(model, workspace, 
 def test_with_no_home_to_write_to_the_workspace_keeps_it(model, workspace, tmp_path):
     (tmp_path / "home").write_text("not a folder")
     assert built(workspace) == [(1,)] and list(workspace.cache.rglob("small-*.json"))
+
+
+def test_a_dotenv_file_reaches_neither_dbt_nor_the_settings(model, workspace, tmp_path, monkeypatch):
+    (tmp_path / ".env").write_text("DBT_TARGET=of_another_project\nPREFECT_API_URL=http://127.0.0.1:9/api\n")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(os, "environ", os.environ.copy())
+    assert built(workspace) == [(1,)]
+    assert not {"PREFECT_API_URL", "PYTHON_DOTENV_DISABLED"} & os.environ.keys()

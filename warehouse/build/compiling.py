@@ -7,7 +7,7 @@ import os
 import shutil
 import time
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
 from functools import cache, cached_property
 from importlib.metadata import version
@@ -29,6 +29,7 @@ log = logging.getLogger(__name__)
 
 BUILD = ["build", "--indirect-selection", "buildable", "--resource-types", "model", "seed", "test"]
 KEPT_UNUSED = 30 * 24 * 3600  # seconds
+NO_DOTENV = "PYTHON_DOTENV_DISABLED"
 RELATIONS = """
     select schema_name || '.' || table_name, 'table', comment from duckdb_tables()
     where database_name = current_database()
@@ -147,6 +148,19 @@ class Compiler:
             return _as_built(connection, tag, [result.node for result in results], manifest)
 
 
+@contextmanager
+def _without_dotenv() -> Iterator[None]:
+    """dbt would put the nearest `.env` into the environment, and so change settings in the middle of a command."""
+    was_set = NO_DOTENV in os.environ
+    os.environ.setdefault(NO_DOTENV, "1")
+    try:
+        yield
+    finally:
+        if not was_set:
+            del os.environ[NO_DOTENV]
+
+
+@_without_dotenv()
 def invoke(workspace: Workspace, database: Path, command: list[str], manifest: Any = None) -> Any:
     """Run one dbt command in this process and return its result. Its files go to the workspace's cache."""
     finish_imports()
@@ -209,7 +223,7 @@ def _read(file: Path) -> Compiled | None:
     try:
         found = Compiled(**json.loads(file.read_bytes()))
         os.utime(file)
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return None
     return found
 

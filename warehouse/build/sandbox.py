@@ -2,14 +2,14 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Self, TypeAlias
+from typing import Self
 
 import pyarrow as pa
 from duckdb import DuckDBPyRelation
 
 from foldhouse.warehouse.store import Connection, open_database
 
-Rows: TypeAlias = pa.Table | pa.RecordBatchReader
+type Rows = pa.Table | pa.RecordBatchReader
 
 BARS = "staging.daily_bars"
 # What a feature file may read besides the user's tables, and the rows of it.

@@ -87,7 +87,7 @@ def clone(file: Path, target: Path) -> bool:
     flag = "-c" if sys.platform == "darwin" else "--reflink=always"
     try:
         subprocess.run(["cp", flag, file, target], capture_output=True, check=True)
-    except (OSError, subprocess.CalledProcessError):
+    except OSError, subprocess.CalledProcessError:
         return False
     shutil.copymode(file, target)
     return True

@@ -47,10 +47,12 @@ class TableDelivery:
     loaded_at: datetime
 
     @classmethod
-    def read(cls, kept: dict[str, Any]) -> "TableDelivery":
-        return cls(
-            **kept | {"table": UserTable(**kept["table"]), "loaded_at": pd.Timestamp(kept["loaded_at"])}
-        )
+    def read(cls, kept: dict[str, Any]) -> TableDelivery:
+        fields: dict[str, Any] = kept | {
+            "table": UserTable(**kept["table"]),
+            "loaded_at": pd.Timestamp(kept["loaded_at"]),
+        }
+        return cls(**fields)
 
 
 def table_name(written: str) -> str:

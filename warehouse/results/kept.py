@@ -77,7 +77,7 @@ class Batch:
         )
         self.made: dict[str, str] = {}
 
-    def frame(self, query: str) -> "pd.DataFrame":
+    def frame(self, query: str) -> pd.DataFrame:
         return self.connection.execute(self._narrowed(query)).df()
 
     def _narrowed(self, sql: str) -> str:

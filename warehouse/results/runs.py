@@ -72,14 +72,14 @@ def replace_rows(connection: Connection, table: str, run_id: str, rows: Sequence
         insert_rows(connection, table, run_id, pa.Table.from_pylist(rows))
 
 
-def insert_rows(connection: Connection, table: str, run_id: str, rows: "pa.Table") -> None:
+def insert_rows(connection: Connection, table: str, run_id: str, rows: pa.Table) -> None:
     """Columns are matched by name, and the table's types and NOT NULLs are the schema that they must meet."""
     connection.register("new_rows", rows)
     insert(connection, table, f"select {quote_text(run_id)} as run_id, * from new_rows")
     connection.unregister("new_rows")
 
 
-def write_part(folder: Path, table: str, rows: "pa.Table", part: int = 0) -> None:
+def write_part(folder: Path, table: str, rows: pa.Table, part: int = 0) -> None:
     """Leave rows of results.<table> for `insert_parts`."""
     import pyarrow.parquet as pq
 

@@ -37,7 +37,7 @@ def one_ticker(s: Stocks) -> dict[str, pd.Series]:
         "body_with_a_guard": (s.close - s.open) / (s.high - s.low + 1e-9),
         "volume_with_a_guard": s.volume / (s.last(s.volume, 20, "mean") + 1),
         "month": s.day.month,
-        "is_friday_13": (s.day.weekday == 4) & (s.day.day == 13),
+        "is_friday_13": (s.day.day_of_week == 4) & (s.day.day == 13),
     }
 
 

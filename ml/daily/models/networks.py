@@ -75,7 +75,7 @@ class Network:
         return self
 
     @staticmethod
-    def fit_together(models: Sequence["Network"], trains: Sequence[Sample]) -> None:
+    def fit_together(models: Sequence[Network], trains: Sequence[Sample]) -> None:
         """Fit each model as `fit` would; on a GPU, all at once."""
 
         def train_on(device: torch.device) -> list[Fitted]:

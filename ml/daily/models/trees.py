@@ -32,7 +32,7 @@ class Trees:
         self.depth, self.rate, self.l1, self.leaf = depth, rate, l1, leaf
 
     @staticmethod
-    def suggest(trial: "Trial") -> dict[str, Any]:
+    def suggest(trial: Trial) -> dict[str, Any]:
         return {
             "depth": trial.suggest_int("depth", 2, 8),
             "rate": trial.suggest_float("rate", 0.005, 0.1, log=True),

@@ -22,8 +22,11 @@ from foldhouse.ml.ranking.walk import Fit, walk
 def monthly_panel(months=48, stocks=50):
     """The first feature is rewarded, the second punished, and the third is noise."""
     random = np.random.default_rng(0)
-    ends = (np.datetime64("2010-02") + np.arange(months + 1)).astype("datetime64[D]") - 1
-    decided, known = np.repeat(ends[:-1], stocks), np.repeat(ends[1:] + 1, stocks)
+    day = np.timedelta64(1, "D")
+    ends = (np.datetime64("2010-02") + np.arange(months + 1) * np.timedelta64(1, "M")).astype(
+        "datetime64[D]"
+    ) - day
+    decided, known = np.repeat(ends[:-1], stocks), np.repeat(ends[1:] + day, stocks)
     draws = random.standard_normal((len(decided), 4)).T
     target = draws[0] - draws[1] + 2 * draws[3]
     return Panel.of(("a", "b", "c"), centred_ranks(draws[:3], decided), target, decided, known)

@@ -14,6 +14,6 @@ select
     coalesce(list(ticker order by ticker) filter (not has_cik), []) as without_cik,
     coalesce(list(ticker order by ticker) filter (has_cik and has_filings is not true), []) as without_filings,
     coalesce(list(ticker order by ticker) filter (lacks_price), []) as without_price,
-    exists (from staging.filed_figures where quarters in (2, 3)) as has_10qs,
-    exists (from raw.sec_filings where simulated) as simulated
+    exists(from staging.filed_figures where quarters in (2, 3)) as has_10qs,
+    exists(from raw.sec_filings where simulated) as simulated
 from stocks

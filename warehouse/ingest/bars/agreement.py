@@ -36,7 +36,7 @@ def require_agreement(old: Bars, new: Bars) -> None:
         if is_elsewhere and is_far and not _mends_a_tick(old, before, after):
             raise InputError(f"its only shared day differs ({_closes(before, after, 0)}). {WAY_OUT}")
         return
-    gaps = np.min([abs(a - b) for a in _returns(before) for b in _returns(after)], axis=0)
+    gaps = np.stack([abs(a - b) for a in _returns(before) for b in _returns(after)]).min(axis=0)
     gaps -= rounding[1:] + rounding[:-1]
     # Over a few days two companies may well move alike, so only many days allow for a noisy vendor.
     differs = gaps > max(NOISE, np.median(abs(_returns(before)[0])) / 4 if len(gaps) >= ENOUGH_DAYS else 0)

@@ -50,4 +50,5 @@ def _month_ends(days: Days, months: int) -> Days:
     if usual >= 24:
         return days
     # The first trading day stands for the first of the month.
-    return np.asarray((month + months).astype("datetime64[D]") + (usual if usual > 4 else 0) * DAY - DAY)
+    following = month + np.timedelta64(months, "M")
+    return np.asarray(following.astype("datetime64[D]") + (usual if usual > 4 else 0) * DAY - DAY)

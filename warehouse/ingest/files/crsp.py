@@ -40,7 +40,7 @@ def is_crsp(cells: Cells) -> bool:
 
 
 def without_codes(cells: Cells) -> Cells:
-    return replace(cells, columns=list(map(_without_codes, cells.layout.header, cells.columns)))
+    return replace(cells, columns=list(map(_without_codes, cells.layout.header, cells.columns, strict=True)))
 
 
 def _without_codes(name: str, values: pa.ChunkedArray) -> pa.ChunkedArray:

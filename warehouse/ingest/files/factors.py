@@ -41,7 +41,7 @@ def read_factors(path: Path, encoding: str = "utf-8") -> dict[Factor, Returns]:
         try:
             day = _last_day(cells[0])
             percents = {name: _percent(cells[at]) for at, name in names.items()}
-        except (ValueError, IndexError):
+        except ValueError, IndexError:
             raise InputError(
                 f"{path}, line {line}: expected a date like 20240131 or 202401 and {len(names)} returns in percent. "
                 "The file is cut short or was changed. Download it again."

@@ -69,7 +69,7 @@ def _batches(documents: Iterable[tuple[str, bytes]], tags: set[str]) -> Iterator
             raise InputError(
                 f"{place} is cut short or is not JSON ({error}). Download it again. {OTHER_TABLES}"
             ) from None
-        except (KeyError, TypeError, AttributeError, ValueError):
+        except KeyError, TypeError, AttributeError, ValueError:
             raise InputError(
                 f"{place} is neither a companyfacts nor a submissions file of the SEC's. {OTHER_TABLES}"
             ) from None
@@ -97,7 +97,7 @@ def _read(document: dict[str, Any], tags: set[str], batch: Batch) -> None:
             for fact in facts:
                 try:
                     batch.facts.append({"cik": cik, "name": name, "tag": tag, "unit": unit} | _fact(fact))
-                except (KeyError, TypeError, ValueError, OverflowError):
+                except KeyError, TypeError, ValueError, OverflowError:
                     batch.rejected += 1
 
 

@@ -214,7 +214,7 @@ def _revenue_rows(
 
 
 def _month_ends(months: NDArray[np.int64]) -> NDArray[np.datetime64]:
-    return (months + 1).astype("datetime64[M]").astype("datetime64[D]") - 1
+    return (months + 1).astype("datetime64[M]").astype("datetime64[D]") - np.timedelta64(1, "D")
 
 
 def _written(months: NDArray[np.int64]) -> NDArray[np.int64]:

@@ -58,7 +58,7 @@ def _read_ciks(path: Path) -> dict[str, int]:
             rows = list(listed.values())
         for row in rows:
             owners[_spelling(row["ticker"])].add(int(row.get("cik_str") or row["cik"]))
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+    except ValueError, KeyError, TypeError, AttributeError, RecursionError:
         raise InputError(
             f"{path} is cut short, or is not the SEC's list of symbols. Download it again."
         ) from None

@@ -46,7 +46,7 @@ class Fred:
         try:
             vintages = self._vintage_dates(series) if self._key else []
             return self._changes(series, vintages, held) if vintages else self._revised(series)
-        except (KeyError, TypeError, ValueError):
+        except KeyError, TypeError, ValueError:
             raise ServiceError("FRED's answer is not in the form that it documents.") from None
 
     def _revised(self, series: str) -> list[Observation]:
@@ -59,7 +59,7 @@ class Fred:
                 raise type(error)(f"{error} {self._way_out(error)}", error.status) from None
             try:
                 return read_macro(path, ReadOptions(decimal="."))[series]
-            except (InputError, KeyError):
+            except InputError, KeyError:
                 raise ServiceError("FRED sent something other than that series. Check its id.") from None
 
     def _way_out(self, error: ServiceError) -> str:

@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 from urllib.parse import quote_plus
 
 import httpx
@@ -19,7 +19,6 @@ from foldhouse.settings.services import ServicesSettings
 
 log = logging.getLogger(__name__)
 
-Answer = TypeVar("Answer")
 LONGEST_WAIT = 120
 OWN_AGENT = f"foldhouse/{__version__}"
 LIBRARY_AGENT = f"python-httpx/{httpx.__version__}"
@@ -70,7 +69,7 @@ class RetryPolicy:
     def of(cls, settings: ServicesSettings) -> Self:
         return cls(settings.timeout_seconds, settings.attempts, settings.retry_seconds)
 
-    def retry(self, call: Callable[[], Answer]) -> Answer:
+    def retry[Answer](self, call: Callable[[], Answer]) -> Answer:
         """Repeat on TransientServiceError, doubling the pause. A rate limit that outlasts the tries is a block."""
 
         def pause(state: tenacity.RetryCallState) -> float:
@@ -164,7 +163,7 @@ class Client:
         else:
             request.url = httpx.URL(self.scrub(str(request.url)))
 
-    def _request(
+    def _request[Answer](
         self, path: str, params: Mapping[str, Any] | None, read: Callable[[httpx.Response], Answer]
     ) -> Answer:
         def attempt() -> Answer:
@@ -185,7 +184,7 @@ class Client:
         try:
             body = _read_json(response)
             reason = str(body.get("error_message") or body.get("error") or body.get("message") or "")
-        except (ValueError, AttributeError):
+        except ValueError, AttributeError:
             reason = " ".join(re.findall(r"<Code>(\w+)</Code>", response.text[:1000]))
         message = (
             f"{self.service} answered {status}: {one_line(self.scrub(reason or response.reason_phrase))}."

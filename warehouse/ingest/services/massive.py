@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
-from itertools import groupby, pairwise
+from itertools import batched, groupby, pairwise
 from urllib.parse import quote, urlsplit
 from zoneinfo import ZoneInfo
 
@@ -47,9 +47,9 @@ def missing_windows(held: Collection[date], start: date | None, end: date | None
     ]
     windows = []
     for wanted, group in groupby(spans, lambda span: span.last not in held or span.last == latest):
-        run = list(group) if wanted else []
-        for at in range(0, len(run), SESSIONS_A_REQUEST):
-            windows.append(Window(run[at].first, run[at : at + SESSIONS_A_REQUEST][-1].last))
+        if wanted:
+            runs = batched(group, SESSIONS_A_REQUEST, strict=False)
+            windows += [Window(run[0].first, run[-1].last) for run in runs]
     return windows
 
 
@@ -87,7 +87,7 @@ class Massive:
                 pages.append(
                     aggregates_table([bar for bar in reply.get("results") or [] if bar["t"] <= unfinished])
                 )
-            except (KeyError, TypeError, ValueError):
+            except KeyError, TypeError, ValueError:
                 raise ServiceError("Massive's answer is not in the form that it documents.") from None
             if reply.get("next_url"):
                 # Only the path and query are followed, so the key goes to no other host.

@@ -128,7 +128,7 @@ def _result_and_reason(answer: requests.Response) -> tuple[bool, str]:
     try:
         [body] = answer.json().values()
         return bool(body.get("result")), str((body.get("error") or {}).get("description") or "")
-    except (ValueError, AttributeError):
+    except ValueError, AttributeError:
         return False, ""
 
 

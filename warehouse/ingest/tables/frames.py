@@ -24,7 +24,7 @@ class Frame(type(Path())):  # type: ignore[misc]
         return frame
 
 
-def table_of(frame: "pd.DataFrame") -> pa.Table:
+def table_of(frame: pd.DataFrame) -> pa.Table:
     """With the levels of its index as the first columns, unless they only number the rows."""
     levels = [frame.index.get_level_values(at) for at in range(frame.index.nlevels)]
     columns = [
@@ -36,16 +36,16 @@ def table_of(frame: "pd.DataFrame") -> pa.Table:
     return pa.table([_array(values) for _, values in columns], [name for name, _ in columns])
 
 
-def _name_of_level(level: "pd.Index") -> str:
+def _name_of_level(level: pd.Index) -> str:
     return "date" if not len(level) or re.match(r"\d+[-/.]\d", str(level[0])) else "ticker"
 
 
-def _array(values: "pd.Series | pd.Index") -> pa.Array:
+def _array(values: pd.Series | pd.Index) -> pa.Array:
     """Mixed or unusual values go as text, so that the reader names the row that it cannot read."""
     try:
         array = pa.array(values, from_pandas=True)
         if not (pa.types.is_nested(array.type) or isinstance(array.type, pa.BaseExtensionType)):
             return array
-    except (pa.ArrowException, OverflowError):
+    except pa.ArrowException, OverflowError:
         pass
     return pa.array(values.astype(object).map(str, na_action="ignore"), pa.string(), from_pandas=True)

@@ -44,7 +44,7 @@ class ReadOptions:
             raise InputError(f"--date-format {date_format}: write dmy, mdy, ymd or a pattern like %d/%m/%Y.")
         try:
             ZoneInfo(timezone or "UTC")
-        except (ZoneInfoNotFoundError, ValueError, OSError):
+        except ZoneInfoNotFoundError, ValueError, OSError:
             raise InputError(f"--timezone {timezone} is unknown. Write it like America/New_York.") from None
         headers = {name.lower(): header for name, header in _pairs("--column", columns, "close=Schlusskurs")}
         kept: dict[str, tuple[str, ...]] = {}

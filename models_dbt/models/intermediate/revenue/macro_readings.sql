@@ -2,10 +2,10 @@
 
 with listed (series, topic, is_index, preference) as (
     values
-    ('GDPC1', 'output', true, 1), ('GDP', 'output', true, 2), ('CPIAUCSL', 'prices', true, 1),
-    ('INDPRO', 'production', true, 1), ('UNRATE', 'unemployment', false, 1), ('FEDFUNDS', 'policy_rate', false, 1),
-    ('DGS10', 'long_rate', false, 1), ('T10Y2Y', 'term_spread', false, 1), ('BAA10Y', 'credit_spread', false, 1),
-    ('DCOILWTICO', 'oil', false, 1), ('MCOILWTICO', 'oil', false, 2)
+        ('GDPC1', 'output', true, 1), ('GDP', 'output', true, 2), ('CPIAUCSL', 'prices', true, 1),
+        ('INDPRO', 'production', true, 1), ('UNRATE', 'unemployment', false, 1), ('FEDFUNDS', 'policy_rate', false, 1),
+        ('DGS10', 'long_rate', false, 1), ('T10Y2Y', 'term_spread', false, 1), ('BAA10Y', 'credit_spread', false, 1),
+        ('DCOILWTICO', 'oil', false, 1), ('MCOILWTICO', 'oil', false, 2)
 ),
 
 decisions as (

@@ -2,14 +2,14 @@
 
 with forms (form, suffix, template, wording) as (
     values
-    ('level', '', '@_0', ''),
-    ('change', '_change', '@_0 - @_1', ' Its change from the year before.'),
-    ('lag1', '_lag1', '@_1', ' Its value a year earlier.'),
-    ('lag2', '_lag2', '@_2', ' Its value two years earlier.'),
-    (
-        'peers', '_vs_peers', 'case when count(@_0) over peers >= 5 then @_0 - median(@_0) over peers end',
-        ' Less the median of the cohort in its 2-digit industry.'
-    )
+        ('level', '', '@_0', ''),
+        ('change', '_change', '@_0 - @_1', ' Its change from the year before.'),
+        ('lag1', '_lag1', '@_1', ' Its value a year earlier.'),
+        ('lag2', '_lag2', '@_2', ' Its value two years earlier.'),
+        (
+            'peers', '_vs_peers', 'case when count(@_0) over peers >= 5 then @_0 - median(@_0) over peers end',
+            ' Less the median of the cohort in its 2-digit industry.'
+        )
 )
 
 select

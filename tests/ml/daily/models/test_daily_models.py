@@ -53,7 +53,7 @@ def test_logistic_equals_a_grid_search_and_scales_its_probability_by_the_trainin
     model, test = fitted("logistic", panel)
     search = GridSearchCV(
         LogisticRegression(tol=1e-9),
-        {"C": np.logspace(-4, 4, 9)},
+        {"alpha": np.logspace(4, -4, 9)},
         cv=TimeSeriesSplit(5),
         scoring="neg_log_loss",
     )

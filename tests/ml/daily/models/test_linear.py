@@ -57,11 +57,10 @@ def test_ridge_equals_leave_one_out_or_on_overlapping_targets_a_search_on_purged
 def test_logistic_equals_a_search_on_purged_splits(signal, horizon):
     train, test = awkward(signal, horizon)
     search = LogisticRegressionCV(
-        Cs=CS,
+        alphas=1 / CS,
         cv=purged(horizon),
         l1_ratios=(0,),
         scoring="neg_log_loss",
-        use_legacy_attributes=False,
         **EXACT,
     )
     oracle = make_pipeline(StandardScaler(), search).fit(train.x, train.y > 0)
@@ -73,7 +72,9 @@ def test_logistic_equals_a_search_on_purged_splits(signal, horizon):
 def test_logistic_takes_the_strongest_penalty_when_no_split_holds_both_signs():
     train, test = awkward(0)
     train = replace(train, y=np.where(train.rows < 570, -0.01, 0.01))
-    oracle = make_pipeline(StandardScaler(), LogisticRegression(C=CS[0], **EXACT)).fit(train.x, train.y > 0)
+    oracle = make_pipeline(StandardScaler(), LogisticRegression(alpha=1 / CS[0], **EXACT)).fit(
+        train.x, train.y > 0
+    )
     assert Logistic().fit(train).probability(test) == pytest.approx(
         oracle.predict_proba(test.x)[:, 1], abs=1e-5
     )
