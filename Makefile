@@ -8,7 +8,7 @@ demo: install
 	$(BIN)/foldhouse demo
 
 test: install
-	$(BIN)/python -m pytest -n 2 --dist loadfile
+	$(BIN)/python -m pytest -n 2 --dist loadfile --no-loadscope-reorder
 
 lint: install
 	$(BIN)/python -m ruff check .
@@ -17,7 +17,7 @@ lint: install
 	@rm -rf .typing/foldhouse && mkdir -p .typing/foldhouse
 	@for path in foldhouse/*.py foldhouse/settings $(FOLDERS); do ln -s ../../$$path .typing/foldhouse/; done
 	cd .typing && ../$(BIN)/mypy --config-file ../pyproject.toml -p foldhouse
-	cd .typing && ../$(BIN)/lint-imports --config ../pyproject.toml --no-cache
+	cd .typing && ../$(BIN)/lint-imports ../pyproject.toml --no-cache
 	$(BIN)/python -m sqlfluff lint --processes 2 models_dbt/models
 	$(BIN)/python -m sqlfluff lint --processes 2 --templater placeholder cli expectations flows lab reports warehouse
 

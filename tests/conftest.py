@@ -1,4 +1,5 @@
 import gc
+import inspect
 import logging
 import os
 import shutil
@@ -23,11 +24,18 @@ os.environ.pop("PREFECT_API_URL", None)
 
 # As the command does: looking for garbage among the objects of dbt and PyTorch is slow.
 gc.set_threshold(50_000)
+# dbt inspects its stack dozens of times a command. For the frames of an xdist worker that would search every module.
+inspect.modulesbyfile["<string>"] = "__main__"
 
 REAL_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    """statsmodels collects garbage at each call, and need not search all that the tests have imported."""
+    gc.freeze()
 
 
 @pytest.fixture(scope="session", autouse=True)
