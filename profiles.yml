@@ -6,7 +6,6 @@ foldhouse:
       type: duckdb
       path: "{{ env_var('FOLDHOUSE_WORKSPACE', '../workspace') }}/warehouse.duckdb"
       threads: 1
-      keep_open: false
       config_options:
         autoinstall_known_extensions: false
         storage_compatibility_version: v1.2.0

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import yaml
 
+from foldhouse.warehouse.db.copies import log_of
+
 PROJECT = Path(__file__).parents[2] / "models_dbt"
 FEATURES = "select ticker, feature_date, round(macd, 9), round(vix, 9) from features.daily order by all"
 
@@ -21,6 +23,7 @@ def test_a_plain_dbt_build_makes_every_model_and_passes_its_tests(market, query,
         text=True,
     )
     assert done.returncode == 0 and "WARN=0 ERROR=0 SKIP=0" in done.stdout, done.stdout[-3000:]
+    assert not log_of(market.database).exists()
     declared = [
         yaml.safe_load(path.read_text()).get("unit_tests", []) for path in PROJECT.glob("models/**/*.yml")
     ]
