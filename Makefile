@@ -27,7 +27,9 @@ install: .venv/installed
 	$(PYTHON) -m venv --clear .venv
 
 .venv/installed: .venv/pyvenv.cfg pyproject.toml constraints.txt
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	$(BIN)/python -m pip install --quiet --no-compile --constraint constraints.txt --editable '.[dev]'
+	@# On every core, where pip would use one. As with pip, a library's file that does not compile is passed over.
+	$(BIN)/python -W ignore -m compileall -qq -j 0 .venv/lib foldhouse $(FOLDERS) || true
 	@# The tests read every view with this older client too.
 	$(BIN)/python -m pip install --quiet --no-deps --upgrade --target .venv/old_duckdb duckdb==1.4.5
 	touch $@

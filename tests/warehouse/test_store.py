@@ -9,7 +9,7 @@ import pytest
 
 from foldhouse.errors import InputError
 from foldhouse.warehouse.db import migrations
-from foldhouse.warehouse.store import connect, writing
+from foldhouse.warehouse.store import connect, quote_name, writing
 
 COUNT = "select count(*) from raw.universe"
 
@@ -17,6 +17,16 @@ COUNT = "select count(*) from raw.universe"
 def add_row(workspace):
     with writing(workspace) as draft:
         draft.connection.execute("insert into raw.universe (ticker) values ('A')")
+
+
+def rows_in(workspace, columns):
+    with connect(workspace) as connection:
+        return {
+            name: connection.sql(
+                f"select {', '.join(map(quote_name, own))} from {name} order by all"
+            ).fetchall()
+            for name, own in columns.items()
+        }
 
 
 def test_a_failed_write_changes_nothing(workspace):
@@ -63,14 +73,15 @@ def test_a_stored_warehouse_of_every_format_opens_whole(workspace, foldhouse, qu
         )
         views = ["results.predictions", "results.outcomes", "metrics.model_comparison", "metrics.verdicts"]
         relations = {*(name for (name,) in tables), *views}
-        columns = {name: ", ".join(f'"{row[0]}"' for row in query(f"describe {name}")) for name in relations}
-        before = {name: query(f"select {columns[name]} from {name} order by all") for name in relations}
+        with connect(workspace) as old:
+            columns = {name: old.sql(f"from {name}").columns for name in relations}
+        before = rows_in(workspace, columns)
         assert len(before["results.predictions"]) > 100 and before["metrics.verdicts"]
         assert "finished" in foldhouse("status").out
         with writing(workspace):
             pass
         assert query("select max(version) from meta.format") == [(migrations.current_version(),)]
-        after = {name: query(f"select {columns[name]} from {name} order by all") for name in relations}
+        after = rows_in(workspace, columns)
         assert set(after.pop("results.notes")) >= set(
             before.pop("results.notes")
         )  # a migration may add a note
