@@ -1,14 +1,18 @@
 PYTHON ?= python$(shell cat .python-version)
 BIN := .venv/bin
+PYTEST := $(BIN)/python -m pytest -n 2 --dist loadfile --no-loadscope-reorder
 FOLDERS := cli expectations flows lab ml models_dbt reports warehouse
 
-.PHONY: demo test lint install constraints
+.PHONY: demo test test-slow lint install constraints
 
 demo: install
 	$(BIN)/foldhouse demo
 
 test: install
-	$(BIN)/python -m pytest -n 2 --dist loadfile --no-loadscope-reorder
+	$(PYTEST) -m 'not slow'
+
+test-slow: install
+	$(PYTEST) -m slow
 
 lint: install
 	$(BIN)/python -m ruff check .

@@ -11,7 +11,7 @@ permissions:
 jobs:
   check:
     runs-on: ubuntu-latest
-    timeout-minutes: 40
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v7
       - uses: actions/setup-python@v7
@@ -20,6 +20,7 @@ jobs:
           cache: pip
           cache-dependency-path: constraints.txt
       - run: .ci/run
+      - run: make test-slow
 
   macos:
     runs-on: macos-latest

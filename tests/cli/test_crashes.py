@@ -17,6 +17,7 @@ def trial(tmp_path_factory):
     return Trial(tmp_path_factory.mktemp("crashes"))
 
 
+@pytest.mark.slow
 def test_kills_in_load_build_train_and_publish_lose_nothing(trial, tmp_path):
     assert kill_at_random(trial, tmp_path, kills=3, seed=1).total() >= 3
 

@@ -234,6 +234,7 @@ def test_sql_prints_each_format_and_cannot_write(market, foldhouse):
     assert foldhouse("sql", "delete from raw.daily_bars").status == 2
 
 
+@pytest.mark.slow
 def test_the_reference_preset_gives_the_published_rows(real_market, workspace, foldhouse, query):
     shutil.copytree(real_market.root, workspace.root)
     arguments = ["--ticker", "AAPL", "--start", "2010-03-16", "--preset", "reference"]

@@ -101,6 +101,7 @@ def test_the_demo_runs_every_study_and_then_leaves_a_users_data_alone(
     assert (again.status, "your own data" in again.err) == (2, True)
 
 
+@pytest.mark.slow
 def test_an_old_duckdb_client_reads_every_view_of_every_study_with_the_same_result(demo, tmp_path):
     if not OLD_CLIENT.is_dir():
         pytest.skip("make install puts an old DuckDB there")

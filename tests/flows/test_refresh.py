@@ -37,25 +37,26 @@ def deliver(workspace, until, bars=BARS):
     write_files(bars[bars.date <= until], workspace.inbox)
 
 
-def test_five_days_give_five_forecasts_and_four_scores(empty, set_clock, prefect_api, query, foldhouse):
+@pytest.mark.slow
+def test_ten_days_give_ten_forecasts_and_nine_scores(empty, set_clock, prefect_api, query, foldhouse):
     from foldhouse.flows.deployments import refresh
 
     states, earlier = {}, []
-    for day in pd.bdate_range("2025-11-24", "2025-12-01"):  # with Thanksgiving, a half day and a weekend
+    for day in pd.bdate_range("2025-11-19", "2025-12-03"):  # with Thanksgiving
         set_clock(f"{day:%F} 18:30")
         deliver(empty, day)
         states[f"{day:%F}"] = refresh(str(empty.root), return_state=True).name
         assert set(earlier) <= set(earlier := query(RECORDED))
     assert states.pop("2025-11-27") == "Skipped"
-    assert list(states.values()) == ["Completed"] * 5
+    assert list(states.values()) == ["Completed"] * 10
     assert query("select distinct n_forecasts, n_scored, n_waiting, n_late from metrics.live_record") == [
-        (5, 4, 1, 0)
+        (10, 9, 1, 0)
     ]
 
     closes = BARS[BARS.ticker == "A"].set_index("date").close.round(6)
-    outcomes = np.log(closes).diff()["2025-11-25":"2025-12-01"].to_numpy()
+    outcomes = np.log(closes).diff()["2025-11-20":"2025-12-03"].to_numpy()
     made = f"select y_pred, benchmark from results.live_forecasts where {RIDGE_ON_A} order by target_date"
-    forecasts, benchmarks = np.array(query(made)[:4]).T
+    forecasts, benchmarks = np.array(query(made)[:9]).T
     scores = (
         f"select hit_rate, r2_oos, backtest_n, backtest_r2_oos from metrics.live_record where {RIDGE_ON_A}"
     )
@@ -63,15 +64,15 @@ def test_five_days_give_five_forecasts_and_four_scores(empty, set_clock, prefect
     hit_rate = np.mean((forecasts > 0) == (outcomes > 0))
     r2 = 1 - np.sum((outcomes - forecasts) ** 2) / np.sum((outcomes - benchmarks) ** 2)
     assert query(scores)[0] == pytest.approx((hit_rate, r2, *back_test))
-    assert benchmarks[0] == pytest.approx(np.log(closes[:"2025-11-24"][49:]).diff().mean())
+    assert benchmarks[0] == pytest.approx(np.log(closes[:"2025-11-19"][49:]).diff().mean())
 
     [(newest,)] = query("select max(run_id) from results.runs where study = 'refresh'")
     assert foldhouse("report", newest).status == 0
     page = (empty.reports / newest / "index.html").read_text()
     assert all(
-        part in page for part in ("10 forecasts: 8 scored, 2 waiting", "2025-12-02", f"{hit_rate:.2%}")
+        part in page for part in ("20 forecasts: 18 scored, 2 waiting", "2025-12-04", f"{hit_rate:.2%}")
     )
-    assert not empty.inbox_files() and len(list(empty.loaded.rglob("A.csv"))) == 6
+    assert not empty.inbox_files() and len(list(empty.loaded.rglob("A.csv"))) == 11
     assert len(list(empty.frozen_rows("").iterdir())) == 1  # the back-test's
 
 

@@ -133,6 +133,7 @@ def test_only_the_owner_of_the_workspace_can_start_a_run(served):
         assert httpx.post(form, json={}, auth=login, trust_env=False).status_code == 401
 
 
+@pytest.mark.slow
 def test_a_refresh_fails_in_an_outage_can_be_cancelled_and_then_fetches(served):
     yahoo, fred, today = served.yahoo, served.fred, date.today()
     days = trading_days(str(today - timedelta(500)), str(today - timedelta(2)))

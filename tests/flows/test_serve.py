@@ -25,6 +25,7 @@ ROOT = Path(__file__).parents[2]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs process groups")
+@pytest.mark.slow
 def test_serve_fires_a_cron_deployment_queues_an_overlap_and_stops_at_ctrl_c(
     market, query, foldhouse, tmp_path
 ):
@@ -115,6 +116,7 @@ def test_what_was_missed_is_caught_up_once(workspace, prefect_api, monkeypatch):
     assert [run.parameters.get("fetch") for run in caught_up] == [None, None, True]
 
 
+@pytest.mark.slow
 def test_prefect_yaml_deploys_the_same_schedules_to_a_process_worker(market, prefect_api, query):
     from foldhouse.flows.serve.timetable import jobs_of
 

@@ -24,6 +24,7 @@ SHOW_EVERY_BAR = "import foldhouse.progress; foldhouse.progress.SECONDS_BEFORE_B
 
 
 @pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*.ipynb")), ids=lambda path: path.stem)
+@pytest.mark.slow
 def test_an_example_runs_with_progress_bars_and_shows_its_verdict(path, tmp_path):
     notebook, cell = nbformat.read(path, as_version=4), nbformat.v4.new_code_cell
     notebook.cells = [cell(SHOW_EVERY_BAR), *notebook.cells, cell(CHECKS[path.stem])]

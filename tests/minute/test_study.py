@@ -58,6 +58,7 @@ def test_bounce_makes_no_money_even_when_trading_is_free(view, bounce):
     assert set(view("verdicts", bounce)["money"]) == {"no evidence"}
 
 
+@pytest.mark.slow
 def test_a_pattern_in_the_sequence_is_found_by_the_networks_alone(study, view):
     run = study(tickers=["PATTERN"], epochs=12)
     accuracy = view("accuracy", run)["accuracy"]

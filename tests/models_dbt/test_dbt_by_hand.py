@@ -4,6 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
 import yaml
 
 from foldhouse.warehouse.db.copies import log_of
@@ -12,6 +13,7 @@ PROJECT = Path(__file__).parents[2] / "models_dbt"
 FEATURES = "select ticker, feature_date, round(macd, 9), round(vix, 9) from features.daily order by all"
 
 
+@pytest.mark.slow
 def test_a_plain_dbt_build_makes_every_model_and_passes_its_tests(market, query, foldhouse, tmp_path):
     before = query(FEATURES)
     elsewhere = {"DBT_TARGET_PATH": str(tmp_path / "target"), "DBT_LOG_PATH": str(tmp_path / "logs")}

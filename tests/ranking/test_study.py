@@ -297,6 +297,7 @@ def test_weekly_bars_are_refused(workspace, foldhouse):
     assert "ranking needs daily bars" in foldhouse("run", "ranking").err
 
 
+@pytest.mark.slow
 def test_the_five_reference_signals_on_the_sp500_as_it_was(real_data, foldhouse, query):
     expected = {
         "momentum_12_1": 0.0071,

@@ -326,6 +326,7 @@ def test_the_text_of_a_figure_follows_the_colour_scheme(browser, drawn):
     assert light[0] == light[1] != dark[1] == dark[0]
 
 
+@pytest.mark.slow
 def test_docs_serves_the_lineage_and_descriptions_on_loopback(browser, workspace):
     before = workspace.database.read_bytes()
     command = [Path(sys.executable).with_name("foldhouse"), "-w", workspace.root, "docs"]

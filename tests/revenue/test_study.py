@@ -225,6 +225,7 @@ def test_a_bad_setting_is_named(foldhouse, assignment):
     assert outcome.status == 2 and f"revenue.{assignment.partition('=')[0]}" in outcome.err
 
 
+@pytest.mark.slow
 def test_the_real_panel_has_skill_and_none_with_shuffled_labels(
     real_data, compiled, workspace, foldhouse, query
 ):
